@@ -1,0 +1,1 @@
+"""Kanbun for spaCy."""

@@ -1,0 +1,1 @@
+"""`python -m spacy kanbun …`. Importing a command's module registers it."""

@@ -1,0 +1,1 @@
+"""Kundoku in plain Python: marks, reading order, alignment and kana. Nothing here needs a Doc."""

@@ -1,0 +1,66 @@
+"""Adapt a Hugging Face encoder to classical Chinese: more characters, more masked-language training."""
+
+import logging
+import random
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForMaskedLM, AutoTokenizer, get_linear_schedule_with_warmup
+
+logger = logging.getLogger(__name__)
+
+WINDOW = 62
+BATCH_SIZE = 24
+MASKED_SHARE = 0.25
+MIN_CHARACTER_COUNT = 3
+CHECKPOINT_STEPS = 200
+
+
+def adapt_encoder(name: str, passages: Sequence[str], output: Path, *, steps: int, layers: int | None = None) -> None:
+    """Continue an encoder's masked-language training and save it as a Hugging Face folder.
+
+    name (str): A Hugging Face model name or folder.
+    passages (Sequence[str]): Running text, already folded.
+    output (Path): The folder to write.
+    steps (int): Updates, each over about 1,500 characters.
+    layers (int | None): Keep only this many of the lowest layers.
+    """
+    overrides = {"num_hidden_layers": layers} if layers else {}
+    model = AutoModelForMaskedLM.from_pretrained(name, **overrides).train()
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    text = "".join(passages).replace("\n", "、")
+    known = tokenizer.get_vocab()
+    counts = Counter(text)
+    tokenizer.add_tokens([c for c, n in counts.items() if n >= MIN_CHARACTER_COUNT and c not in known])
+    model.resize_token_embeddings(len(tokenizer))
+    rows = tokenizer.get_vocab()
+
+    optimizer = torch.optim.AdamW(model.parameters(), lr=1.5e-4, fused=True)
+    schedule = get_linear_schedule_with_warmup(optimizer, steps // 15, steps)
+    rng = random.Random(0)
+    for step in range(1, steps + 1):
+        starts = [rng.randrange(len(text) - WINDOW) for _ in range(BATCH_SIZE)]
+        windows = [[rows.get(c, tokenizer.unk_token_id) for c in text[s : s + WINDOW]] for s in starts]
+        ids = torch.tensor([[tokenizer.cls_token_id, *w, tokenizer.sep_token_id] for w in windows])
+        hidden = torch.rand(ids.shape) < MASKED_SHARE
+        hidden[:, [0, -1]] = False
+        masked = ids.masked_fill(hidden & (torch.rand(ids.shape) < 0.9), tokenizer.mask_token_id)
+        # Scoring the whole vocabulary at the hidden positions alone saves a fifth of the time.
+        hook = model.get_output_embeddings().register_forward_pre_hook(
+            lambda _, inputs, hidden=hidden: inputs[0][hidden]
+        )
+        with torch.autocast("cpu", torch.bfloat16):
+            loss = torch.nn.functional.cross_entropy(model(masked).logits, ids[hidden])
+        hook.remove()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        if step % 20 == 0:
+            logger.info("step %d: loss %.2f", step, loss.item())
+        if step % CHECKPOINT_STEPS == 0 or step == steps:
+            model.save_pretrained(output)
+            tokenizer.save_pretrained(output)
