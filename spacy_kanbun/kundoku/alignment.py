@@ -118,12 +118,12 @@ class _Aligner:
                 self.pauses.add(len(self.kana))
 
     def _add_braces(self, chars: str, kana: str) -> None:
-        """{而已のみ} gives each character but the last one kana."""
-        for position, char in enumerate(chars):
-            stem = kana[position:] if position == len(chars) - 1 else kana[position : position + 1]
-            if not stem:
-                raise AlignmentError(f"{{{chars}{kana}}} has fewer kana than kanji. Leave a 置き字 out of the braces.")
-            self._add_anchor(char, stem)
+        """{而已のみ} has a kana for each character; in {也哉や} the last takes it and the rest are silent."""
+        if len(chars) == len(kana):
+            for char, stem in zip(chars, kana, strict=True):
+                self._add_anchor(char, stem)
+        else:
+            self._add_anchor(chars[-1], kana)
 
     def _add_anchor(self, char: str, stem: str) -> None:
         self.anchors[len(self.kana)] = _Anchor(fold(char), stem)

@@ -63,7 +63,7 @@ SECOND_READINGS = _table(
 )
 
 # Kana that belong to the kanji before them, though they look like a function word.
-OWN_KANA = frozenset((fold(word[0]), word[1]) for word in ["必ず", "其の", "此の", "是の", "之の", "吾が", "我が"])
+OWN_KANA = frozenset((fold(word[0]), word[1]) for word in ["必ず", "其の", "吾が", "我が"])
 
 # What it costs an alignment to leave each one unread: the usual 置き字 are cheap.
 SILENT_COSTS = {
