@@ -9,6 +9,8 @@ from typing import NamedTuple
 from .kunten import LINE_BREAKS, Character, is_readable
 from .marks import MARKS, RE, Mark, follows
 
+_LOOKALIKES = {"ニ": "二", "ー": "一", "れ": "レ", "ㇾ": "レ", "v": "レ", "1": "一", "2": "二", "3": "三"}
+
 
 class MarkError(ValueError):
     """Marks that give no reading order.
@@ -51,11 +53,31 @@ def reading_order(characters: Sequence[Character]) -> list[int]:
     return [i for i in transduce(characters) if not characters[i].silent and is_readable(characters[i].text)]
 
 
+def find_errors(characters: Sequence[Character], *, partial: bool = False) -> list[MarkError]:
+    """Every invalid mark, each slip once as far as can be told.
+
+    partial (bool): Allow a 再読文字 that has no mark yet.
+    """
+    errors: list[MarkError] = []
+    _Automaton(characters, errors, partial).run()
+    return sorted({error.index: error for error in reversed(errors)}.values(), key=lambda error: error.index)
+
+
 class _Automaton:
-    def __init__(self, characters: Sequence[Character]) -> None:
+    """Raises at the first invalid mark; given a list of errors, it adds to that and carries on as if mended."""
+
+    def __init__(
+        self, characters: Sequence[Character], errors: list[MarkError] | None = None, partial: bool = False
+    ) -> None:
         self.characters = characters
+        self.errors = errors
+        self.partial = partial
         self.order: list[int] = []
         self.stack: list[_Unit] = []
+        # The places on the stack of the units of each series, so that none is searched for.
+        self.places: dict[str, list[int]] = {}
+        # Series given up after an error, whose first mark may still come.
+        self.abandoned: set[str] = set()
 
     def run(self) -> None:
         end = 0
@@ -66,15 +88,15 @@ class _Automaton:
                 end = self._take_unit(index)
                 continue
             self.order.append(index)
-            if character.twice or character.second_reading:
-                raise self._error(index, "is read twice but has no mark to return by", "Add レ or 二")
-            if not self.stack:
+            if (character.twice or character.second_reading) and not self.partial:
+                self._fail(index, "is read twice but has no mark to return by", "Add レ or 二")
+            if not (self.stack or self.abandoned):
                 continue
             if character.text in LINE_BREAKS:
                 self._require_empty_stack()
-            elif self.stack[-1].mark.re and is_readable(character.text):
+            elif self.stack and self.stack[-1].mark.re and is_readable(character.text):
                 if character.silent:
-                    raise self._error(self.stack[-1].marked, "returns from a 置き字", "Use 二 and 一")
+                    self._fail(self.stack[-1].marked, "returns from a 置き字", "Use 二 and 一")
                 self._return_from(None)
         self._require_empty_stack()
 
@@ -84,15 +106,16 @@ class _Automaton:
         end = start + 1
         while characters[end - 1].tateten:
             if end == len(characters) or not is_readable(characters[end].text):
-                raise self._error(end - 1, "has a 竪点 with no character to join", "Remove the 竪点")
+                self._fail(end - 1, "has a 竪点 with no character to join", "Remove the 竪点")
+                break
             end += 1
         members = range(start, end)
         unit = self._marked_unit(members)
         waits = unit is not None and (unit.mark.re or unit.mark.stop > 0)
         for index in members:
-            if characters[index].read_twice:
+            if characters[index].twice or characters[index].second_reading:
                 if not waits or len(members) > 1:
-                    raise self._error(index, "is read twice but is not returned to alone", "Give it レ or 二")
+                    self._fail(index, "is read twice but is not returned to alone", "Give it レ or 二")
                 self.order.append(index)
         if unit and waits:
             self._push(unit)
@@ -106,35 +129,50 @@ class _Automaton:
         for index in members:
             character = self.characters[index]
             if character.silent or not is_readable(character.text):
-                raise self._error(
-                    index, "is not read, so it can carry no mark", "Move the mark to a kanji that is read"
-                )
+                self._fail(index, "is not read, so it can carry no mark", "Move the mark to a kanji that is read")
             if not character.kaeriten:
                 continue
             if unit:
-                raise self._error(index, "is a second mark on one compound", "Keep only the first character's mark")
-            if character.kaeriten not in MARKS:
-                mend = (
-                    "Only 一, 上, 甲 and 天 combine with レ"
-                    if RE in character.kaeriten
-                    else "Use レ, 一二, 上中下, 甲乙 or 天地人"
-                )
-                raise self._error(index, "is not a 返り点", mend)
-            unit = _Unit(members, index, MARKS[character.kaeriten])
+                self._fail(index, "is a second mark on one compound", "Keep only the first character's mark")
+            elif mark := MARKS.get(character.kaeriten) or self._nearest_mark(index):
+                unit = _Unit(members, index, mark)
         return unit
+
+    def _nearest_mark(self, index: int) -> Mark | None:
+        sign = self.characters[index].kaeriten
+        meant = _LOOKALIKES.get(sign, sign[0])
+        if sign in _LOOKALIKES:
+            mend = f"Write {meant}"
+        elif meant in MARKS and sign[1:] == RE:
+            mend = "Only 一, 上, 甲 and 天 combine with レ"
+        elif meant in MARKS:
+            mend = "Keep one mark"
+        else:
+            mend = "Use レ, 一二, 上中下, 甲乙 or 天地人"
+        self._fail(index, "is not a 返り点", mend)
+        return MARKS.get(meant)
 
     def _push(self, unit: _Unit) -> None:
         mark = unit.mark
-        if mark.stop and not (self.stack and follows(self.stack[-1].mark, mark)):
-            for outer in reversed(self.stack):
-                if outer.mark.series == mark.series:
-                    sign = self.characters[outer.marked].kaeriten
-                    raise self._error(
-                        unit.marked,
-                        f"opens a series inside the same series, whose {sign} still waits",
-                        f"Close the earlier one with {mark.series[0]}, or give the outer return the next series",
-                    )
+        if mark.stop:
+            places = self.places.setdefault(mark.series, [])
+            if places and not follows(self.stack[-1].mark, mark):
+                self._mend_unfinished(unit, self.stack[places[-1]])
+            places.append(len(self.stack))
         self.stack.append(unit)
+
+    def _mend_unfinished(self, unit: _Unit, outer: _Unit) -> None:
+        series, stop, _ = unit.mark
+        sign = self.characters[outer.marked].kaeriten
+        if outer is self.stack[-1] and outer.mark.stop > stop:
+            self._fail(outer.marked, f"skips {series[stop + 1]}", f"Change it to {series[stop + 1]}")
+            return
+        self._fail(
+            unit.marked,
+            f"opens a series inside the same series, whose {sign} on {self.characters[outer.marked].text} still waits",
+            f"Close the earlier one with {series[0]}, or give the outer return the next series",
+        )
+        self._abandon(self.places[series][0])
 
     def _return_from(self, unit: _Unit | None) -> None:
         """Pop whatever waited for the unit that has just been read."""
@@ -142,42 +180,62 @@ class _Automaton:
         while True:
             continues = bool(unit and stack and follows(stack[-1].mark, unit.mark))
             if unit and unit.mark.series and not continues:
-                self._require_series_may_end(unit)
+                continues = self._mend_unanswered(unit)
             if not (continues or (stack and stack[-1].mark.re)):
                 return
-            unit = stack.pop()
+            unit = self._pop()
             self.order.extend(unit.members)
 
-    def _require_series_may_end(self, unit: _Unit) -> None:
+    def _mend_unanswered(self, unit: _Unit) -> bool:
+        """Require that the series may end at this unit. Returns whether it goes on after all."""
         series, stop, _ = unit.mark
         if stop and series[stop] != "中":
-            return
+            return False
         wanted = "下" if series == "上中下" else series[stop + 1]
-        waiting = next((outer for outer in reversed(self.stack) if outer.mark.series == series), None)
-        if waiting is None:
-            raise self._error(unit.marked, f"has no {wanted} to return to", f"Add {wanted} above it, or remove it")
+        if not (places := self.places.get(series)):
+            if series in self.abandoned:
+                self.abandoned.remove(series)
+            else:
+                self._fail(unit.marked, f"has no {wanted} to return to", f"Add {wanted} above it, or remove it")
+            return False
         top = self.stack[-1]
         sign = self.characters[top.marked].kaeriten
-        if top is waiting:
-            raise self._error(top.marked, f"skips {wanted}", f"Change it to {wanted}")
-        if top.mark.re:
-            raise self._error(
-                unit.marked, f"stands directly under {sign}", f"Write {series[0]}レ on the character above"
-            )
-        raise self._error(unit.marked, f"crosses the return to {sign}", "Close the inner series first")
+        if places[-1] == len(self.stack) - 1:
+            self._fail(top.marked, f"skips {wanted}", f"Change it to {wanted}")
+        elif top.mark.re:
+            self._fail(unit.marked, f"stands directly under {sign}", f"Write {series[0]}レ on the character above")
+        else:
+            self._fail(unit.marked, f"crosses the return to {sign}", "Close the inner series first")
+        self._abandon(places[-1] + 1)
+        return True
 
     def _require_empty_stack(self) -> None:
-        if not self.stack:
-            return
-        unit = self.stack[-1]
-        if unit.mark.re:
-            raise self._error(unit.marked, "has no character below it to return from", "Remove the レ")
-        first = unit.mark.series[0]
-        raise self._error(
-            unit.marked, "is never returned to", f"Add {first} to the character that is read just before it"
-        )
+        while self.stack:
+            unit = self._pop()
+            if unit.mark.re:
+                self._fail(unit.marked, "has no character below it to return from", "Remove the レ")
+            else:
+                first = unit.mark.series[0]
+                mend = f"Add {first} to the character that is read just before it, on the same line"
+                self._fail(unit.marked, "is never returned to", mend)
+            while self.stack and (self.stack[-1].mark.re or follows(self.stack[-1].mark, unit.mark)):
+                unit = self._pop()
+        self.abandoned.clear()
 
-    def _error(self, index: int, problem: str, mend: str) -> MarkError:
+    def _pop(self) -> _Unit:
+        unit = self.stack.pop()
+        if unit.mark.stop:
+            self.places[unit.mark.series].pop()
+        return unit
+
+    def _abandon(self, height: int) -> None:
+        """Give up the returns above this height of the stack."""
+        self.abandoned.update({self._pop().mark.series for _ in range(len(self.stack) - height)})
+
+    def _fail(self, index: int, problem: str, mend: str) -> None:
         character = self.characters[index]
         shown = f"{character.text}[{character.kaeriten}]" if character.kaeriten else character.text
-        return MarkError(index, f"{shown} {problem}", mend)
+        error = MarkError(index, f"{shown} {problem}", mend)
+        if self.errors is None:
+            raise error
+        self.errors.append(error)
