@@ -1,0 +1,43 @@
+"""`kanbun_constructions`: names the 句法 of a text that has been read."""
+
+from functools import partial
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..kundoku.constructions import LABELS, find_constructions, rules
+from .extensions import token_indices
+from .storage import get_characters, offsets_of
+
+SPANS_KEY = "constructions"
+
+
+class ConstructionFinder:
+    """Sets `doc.spans["constructions"]`. A span's label is the school's name, and its `id_` the particular form."""
+
+    labels = LABELS
+
+    def __call__(self, doc: Doc) -> Doc:
+        characters = get_characters(doc)
+        found = find_constructions(characters)
+        tokens = token_indices(doc, offsets_of(characters)) if found else []
+        doc.spans[SPANS_KEY] = [
+            Span(doc, tokens[start], tokens[end - 1] + 1, rule.label, span_id=rule.form) for start, end, rule in found
+        ]
+        return doc
+
+
+def _explanation(language: str, span: Span) -> str:
+    # Looked up and not stored, so that it survives whatever the span itself survives.
+    rule = rules().get((span.label_, span.id_))
+    return getattr(rule, language) if rule else ""
+
+
+for _name, _language in (("explanation", "ja"), ("explanation_en", "en")):
+    if not Span.has_extension(_name):
+        Span.set_extension(_name, getter=partial(_explanation, _language))
+
+
+@Language.factory("kanbun_constructions", assigns=["doc.spans"], requires=["token._.kaeriten", "token._.okurigana"])
+def make_construction_finder(nlp: Language, name: str) -> ConstructionFinder:
+    return ConstructionFinder()
