@@ -40,6 +40,9 @@ _CONJECTURE = "(?:(?<![盛壮]...)ん|(?:ざら|から|なら|べけ|せ)む)"
 _RHETORICAL = re.compile(f"{_CONJECTURE}(?:[やか]と?)?(?!{KANA})")
 _RHETORICAL_ENDING = re.compile(f"{_CONJECTURE}[やか]?と?$")
 
+# The patterns worth trying at a character, by the character after it; "" is any other.
+_Candidates = dict[str, list[Pattern]]
+
 _FIELDS = attrgetter(
     "text", "kaeriten", "tateten", "silent", "twice", "second_reading", "in_kana", "furigana", "okurigana", "kutoten"
 )
@@ -56,11 +59,17 @@ def _patterns_by_key() -> dict[str, list[tuple[int, Pattern]]]:
     return by_key
 
 
+@cache
+def _by_next_key(patterns: tuple[Pattern, ...]) -> _Candidates:
+    keys = {"", *(key for pattern in patterns for key in pattern.next_keys)} if patterns else ()
+    return {key: [p for p in patterns if not p.next_keys or (key and key in p.next_keys)] for key in keys}
+
+
 @lru_cache(maxsize=1 << 14)
-def _patterns_starting_at(key: str, how_read: str) -> tuple[Pattern, ...]:
+def _patterns_starting_at(key: str, how_read: str) -> _Candidates:
     by_key = _patterns_by_key()
     candidates = sorted({*by_key[""], *by_key.get(key, ())}, key=itemgetter(0))
-    return tuple(pattern for _, pattern in candidates if pattern.first_word.match(key + how_read))
+    return _by_next_key(tuple(pattern for _, pattern in candidates if pattern.first_word.match(key + how_read)))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -75,11 +84,11 @@ def _describe(
     furigana: str,
     okurigana: str,
     kutoten: str,
-) -> tuple[str, tuple[Pattern, ...], str]:
+) -> tuple[str, _Candidates, str]:
     """A character's cell, the patterns that can start at it, and its 返り点. Most recur, hence the cache."""
     kana = second_reading or (furigana + okurigana if in_kana else okurigana)
     own = cell(text, kaeriten, tateten, silent, twice or bool(second_reading), in_kana, kana)
-    patterns: tuple[Pattern, ...] = ()
+    patterns: _Candidates = {}
     if len(own) >= HEAD_LENGTH:
         patterns = _patterns_starting_at(own[0] if own[0] in _patterns_by_key() else "〓", own[1:])
     return own + kutoten, patterns, kaeriten if kaeriten in MARKS else ""
@@ -120,7 +129,8 @@ class _Text:
         found = []
         string, offsets, reach, taken = self.string, self.offsets, self.reach, self.taken
         for index in compress(range(len(reach)), self.patterns):
-            for pattern in self.patterns[index]:
+            candidates, following = self.patterns[index], offsets[index + 1]
+            for pattern in candidates.get(string[following : following + 1]) or candidates[""]:
                 rule = pattern.rule
                 label_bit = _LABEL_BITS[rule.label]
                 bits = label_bit if rule.also else label_bit | _EXCLUSIVE

@@ -79,6 +79,7 @@ class _Step(NamedTuple):
     regex: str
     keys: str
     is_word: bool
+    is_optional: bool = False
 
 
 def _parse_step(source: str) -> _Step:
@@ -94,7 +95,7 @@ def _parse_step(source: str) -> _Step:
     if step["refused"]:
         return _Step(f"(?!{regex})", "", False)
     is_word = bool(keys or step["roles"] or step["bracket"])
-    return _Step(f"({'' if is_word else '?:'}{regex}){step['optional']}", keys, is_word)
+    return _Step(f"({'' if is_word else '?:'}{regex}){step['optional']}", keys, is_word, bool(step["optional"]))
 
 
 def _how_read(roles: str) -> str:
@@ -113,8 +114,23 @@ def _kana(step: re.Match[str]) -> str:
     return f"(?!{wanted}){anything}" if step["unlike"] else wanted
 
 
+def _next_keys(steps: list[_Step]) -> str:
+    keys = ""
+    for step in steps:
+        if not step.keys:
+            break
+        keys += step.keys
+        if not step.is_optional:
+            return keys
+    return ""
+
+
 class Pattern:
-    """One way to find a rule. Its regular expressions are compiled when first needed."""
+    """One way to find a rule. Its regular expressions are compiled when first needed.
+
+    named (list[bool]): For each of its words, whether it names its characters.
+    next_keys (str): The characters that can follow its first word; empty if any can.
+    """
 
     def __init__(self, rule: Rule, source: str) -> None:
         steps = [_parse_step(step) for step in source.split()]
@@ -124,6 +140,7 @@ class Pattern:
         self.first = words[0]
         self.is_one_word = len(steps) == 1
         self.named = [bool(word.keys) for word in words]
+        self.next_keys = _next_keys(steps[steps.index(self.first) + 1 :])
 
     @cached_property
     def regex(self) -> re.Pattern[str]:

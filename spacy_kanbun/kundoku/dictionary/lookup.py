@@ -114,16 +114,12 @@ def _contradicts(entry: Entry, indices: list[int], characters: Sequence[Characte
 def _orders_otherwise(character: Character, pins: Pins) -> bool:
     if pins.get("silent"):
         return not character.silent and not character.given.isdisjoint(("silent", "kaeriten", "tateten", *_KANA_FIELDS))
-    if (
-        character.given & {"twice", "second_reading"}
-        and pins.get("twice", character.read_twice) != character.read_twice
-    ):
+    twice, mark = pins.get("twice", character.read_twice), pins.get("kaeriten", character.kaeriten)
+    if character.given & {"twice", "second_reading"} and character.read_twice != twice:
         return True
-    if "kaeriten" in character.given and "kaeriten" in pins:
-        # An outer return makes 一レ of the entry's レ.
-        if not (character.kaeriten == pins["kaeriten"] or (pins["kaeriten"] == RE and character.kaeriten.endswith(RE))):
-            return True
-    return _differs(character, pins, _ORDER_FIELDS)
+    # An outer return makes 一レ of the entry's レ.
+    is_same_mark = character.kaeriten == mark or (mark == RE and character.kaeriten.endswith(RE))
+    return ("kaeriten" in character.given and not is_same_mark) or _differs(character, pins, _ORDER_FIELDS)
 
 
 def _differs(character: Character, pins: Pins, names: Sequence[str]) -> bool:
