@@ -1,0 +1,144 @@
+"""The reading of a character that is a word by itself."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ..kana import is_hiragana, to_hiragana
+from ..kunten import Character
+from .context import Condition, parse_condition
+from .inflection import NOUN_TAIL, SURU_TAIL, Form, forms_of
+from .spelling import modern_kana, school_kana
+from .tables import Kun, headword_of, kun_readings, on_readings
+
+NOUN_CLASSES = frozenset(["noun", "subject", "solo", "adverb"])
+CACHE_SIZE = 1 << 16
+
+
+class Reading(NamedTuple):
+    """Furigana in both styles.
+
+    everyday (bool): It needs no gloss.
+    inflected (bool): It is a 訓 that its okurigana belong to, so it is no part of a compound.
+    span (int): How many characters it covers.
+    """
+
+    school: str
+    modern: str
+    everyday: bool
+    inflected: bool = False
+    span: int = 1
+
+
+Choice = tuple[Condition, Reading]
+
+
+class _Entry(NamedTuple):
+    """The ways to read one character.
+
+    forms (dict): Its inflected forms by their first kana, in order of preference.
+    nouns (tuple): Its readings as a noun that depend on the context.
+    noun (Reading): Its reading as a noun otherwise.
+    """
+
+    rows: list[Kun]
+    forms: dict[str, list[tuple[Form, str, Reading]]]
+    nouns: tuple[Choice, ...]
+    noun: Reading
+    on: Reading
+
+
+@cache
+def spell(kana: str, everyday: bool, inflected: bool = False, span: int = 1) -> Reading:
+    return Reading(school_kana(kana), modern_kana(kana), everyday, inflected, span)
+
+
+@lru_cache(CACHE_SIZE)
+def plain_kana(okurigana: str) -> str:
+    """Okurigana as full-size hiragana, however they were typed."""
+    return school_kana(to_hiragana(okurigana))
+
+
+def on_reading(headword: str) -> Reading:
+    return spell(*on_readings().get(headword, ("", False)))
+
+
+def _reading_of(row: Kun) -> Reading:
+    is_kun = not row.furigana or is_hiragana(row.furigana[0])
+    reading = spell(to_hiragana(row.furigana), bool(row.everyday), is_kun and row.word_class not in NOUN_CLASSES)
+    return reading._replace(modern=row.modern) if row.modern else reading
+
+
+@cache
+def _entry(headword: str) -> _Entry:
+    rows = kun_readings(headword)
+    forms: dict[str, list[tuple[Form, str, Reading]]] = {}
+    nouns: list[Choice] = []
+    noun = None
+    for row in rows:
+        reading = _reading_of(row)
+        if row.word_class not in NOUN_CLASSES:
+            for form in forms_of(row.okurigana, row.word_class):
+                forms.setdefault(form.kana[:1], []).append((form, row.when, reading))
+        elif when := row.when or ("bare" if row.word_class == "adverb" else ""):
+            nouns.append((parse_condition(when), reading))
+        elif noun is None:
+            noun = reading
+    on = on_reading(headword)
+    return _Entry(rows, forms, tuple(nouns), noun or on, on)
+
+
+def _matches(entry: _Entry, okurigana: str) -> list[tuple[Form, str, Reading]]:
+    """The inflected forms that the okurigana begin with, longest first."""
+    candidates = entry.forms.get(okurigana[:1], []) + entry.forms.get("", []) if okurigana else entry.forms.get("", [])
+    found = [c for c in candidates if okurigana.startswith(c[0].kana) and c[0].tail.match(okurigana, len(c[0].kana))]
+    return sorted(found, key=lambda match: -len(match[0].kana)) if len(found) > 1 else found
+
+
+def _redivided(rows: list[Kun], okurigana: str) -> Iterator[tuple[int, Reading]]:
+    """Readings for okurigana that start earlier or later in the word than the table's: 曰ク, 行ナフ."""
+    for row in rows:
+        word = row.furigana + row.okurigana
+        word_class = "fixed" if row.word_class in NOUN_CLASSES else row.word_class
+        if word_class == "stem" or not is_hiragana(word[0]):
+            continue
+        for boundary in range(1, len(word) - (word_class == "ichidan")):
+            for form in forms_of(word[boundary:], word_class):
+                if okurigana.startswith(form.kana) and form.tail.match(okurigana, len(form.kana)):
+                    yield len(form.kana), spell(word[:boundary], bool(row.everyday), True)
+
+
+def _unlisted(entry: _Entry, okurigana: str) -> Reading:
+    """The best guess for okurigana that fit no row as it stands."""
+    if found := max(_redivided(entry.rows, okurigana), key=lambda match: match[0], default=None):
+        return found[1]
+    inflected = (row for row in entry.rows if row.word_class not in (*NOUN_CLASSES, "fixed"))
+    return next(map(_reading_of, inflected), entry.noun)
+
+
+@lru_cache(CACHE_SIZE)
+def _choices(char: str, okurigana: str) -> tuple[tuple[Choice, ...], Reading]:
+    """The readings that depend on the context, and the one to use if none of them fits."""
+    entry = _entry(headword_of(char))
+    okurigana = plain_kana(okurigana)
+    is_noun_tail = NOUN_TAIL.match(okurigana)
+    choices: list[Choice] = []
+    for form, when, reading in _matches(entry, okurigana):
+        # 道ハ is a noun and its particle, unless an auxiliary makes it a verb.
+        if form.when_alone and form.kana == okurigana and (is_noun_tail or okurigana == "せ"):
+            when = " ".join(f"{part}+{form.when_alone}" for part in when.split()) or form.when_alone
+        if not when:
+            return tuple(choices), reading
+        choices.append((parse_condition(when), reading))
+    if is_noun_tail:
+        return (*choices, *entry.nouns), entry.noun
+    return tuple(choices), entry.on if SURU_TAIL.match(okurigana) else _unlisted(entry, okurigana)
+
+
+def read_single(characters: Sequence[Character], index: int, char: str) -> Reading:
+    """The reading of the character at `index`, taken to be `char`, as a word by itself."""
+    choices, otherwise = _choices(char, characters[index].okurigana)
+    for condition, reading in choices:
+        if condition(characters, index):
+            return reading
+    return otherwise
