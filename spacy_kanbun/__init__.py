@@ -1,1 +1,18 @@
 """Kanbun for spaCy."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import align, read, write
+    from .pipeline.alternatives import alternatives
+
+__all__ = ["align", "alternatives", "read", "write"]
+_MODULES = {"align": ".api", "read": ".api", "write": ".api", "alternatives": ".pipeline.alternatives"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on use, since every spaCy process imports this package for its factories.
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)

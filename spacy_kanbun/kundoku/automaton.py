@@ -6,7 +6,7 @@ After Li and Cao, with 竪点, 再読文字 and 置き字 added.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .kunten import LINE_BREAKS, Character, is_readable
+from .kunten import LINE_BREAKS, SENTENCE_ENDS, Character, is_readable
 from .marks import MARKS, RE, Mark, follows
 
 _LOOKALIKES = {"ニ": "二", "ー": "一", "れ": "レ", "ㇾ": "レ", "v": "レ", "1": "一", "2": "二", "3": "三"}
@@ -90,11 +90,13 @@ class _Automaton:
             self.order.append(index)
             if (character.twice or character.second_reading) and not self.partial:
                 self._fail(index, "is read twice but has no mark to return by", "Add レ or 二")
-            if not (self.stack or self.abandoned):
+            if self.abandoned and (character.text in SENTENCE_ENDS or character.text in LINE_BREAKS):
+                self.abandoned.clear()
+            if not self.stack:
                 continue
             if character.text in LINE_BREAKS:
                 self._require_empty_stack()
-            elif self.stack and self.stack[-1].mark.re and is_readable(character.text):
+            elif self.stack[-1].mark.re and is_readable(character.text):
                 if character.silent:
                     self._fail(self.stack[-1].marked, "returns from a 置き字", "Use 二 and 一")
                 self._return_from(None)
@@ -156,10 +158,14 @@ class _Automaton:
         mark = unit.mark
         if mark.stop:
             places = self.places.setdefault(mark.series, [])
-            if places and not follows(self.stack[-1].mark, mark):
+            if places and not follows(self.stack[-1].mark, mark) and not self._is_complete(places[-1]):
                 self._mend_unfinished(unit, self.stack[places[-1]])
             places.append(len(self.stack))
         self.stack.append(unit)
+
+    def _is_complete(self, place: int) -> bool:
+        """Whether 一レ has ended this unit's series. Editions then use it again: 如[二]川不[一レ]舎[二]昼夜[一]."""
+        return place + 1 < len(self.stack) and follows(self.stack[place].mark, self.stack[place + 1].mark)
 
     def _mend_unfinished(self, unit: _Unit, outer: _Unit) -> None:
         series, stop, _ = unit.mark
@@ -167,11 +173,18 @@ class _Automaton:
         if outer is self.stack[-1] and outer.mark.stop > stop:
             self._fail(outer.marked, f"skips {series[stop + 1]}", f"Change it to {series[stop + 1]}")
             return
-        self._fail(
-            unit.marked,
-            f"opens a series inside the same series, whose {sign} on {self.characters[outer.marked].text} still waits",
-            f"Close the earlier one with {series[0]}, or give the outer return the next series",
-        )
+        if all(is_readable(character.text) for character in self.characters[outer.marked : unit.marked]):
+            self._fail(
+                unit.marked,
+                f"opens a series inside the same series, whose {sign} still waits",
+                f"Close the earlier one with {series[0]}, or give the outer return the next series",
+            )
+        else:
+            self._fail(
+                outer.marked,
+                f"is never returned to before the series starts again at {self.characters[unit.marked].text}",
+                f"Add {series[0]} to the character that is read just before it, or use the next series",
+            )
         self._abandon(self.places[series][0])
 
     def _return_from(self, unit: _Unit | None) -> None:

@@ -1,4 +1,4 @@
-"""Aozora Bunko: 宜《よろ》［＃「宜」の左に「べシ」のルビ］［＃（シク）］［＃レ］教‐［＃二］育［＃（ス）］之《これ》［＃（ヲ）］［＃一］。"""
+"""Aozora Bunko: 教‐［＃二］育［＃（ス）］之《これ》［＃（ヲ）］［＃一］。"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,7 @@ from .losses import NO_BARE_TWICE, UNPRINTED
 from .notation import Notation
 from .prose import KATAKANA_TOKEN, ProseReader, marks_in_notation
 from .signs import BLOCK_CLASS, KANA_CLASS, MARK_CLASS, TO_KANBUN_BLOCK
+from .source import LEADING
 
 # Notes nest: one may quote a 外字, whose description may quote another.
 _BODY = r"(?:[^［］\n]|［(?:[^［］\n]|［[^［］\n]*+］)*+］)*+"
@@ -133,13 +134,13 @@ def _escape_note(text: str) -> str:
 
 
 def _own_description(character: Character) -> Note | None:
-    """The note that the character can be written as."""
-    for note in character.notes:
-        if note.kind == "gaiji" and gaiji.resolve(note.text) == character.text:
-            source = f"※［＃{note.text}］"
-            token = _Reader.tokens.match(source)
-            return note if token and token.lastgroup == "gaiji" and token[0] == source else None
-    return None
+    """The first note after the character, if the character can be written as that 外字."""
+    note = next((note for note in character.notes if not note.kind.startswith(LEADING)), None)
+    if note is None or note.kind != "gaiji" or gaiji.resolve(note.text) != character.text:
+        return None
+    source = f"※［＃{note.text}］"
+    token = _Reader.tokens.match(source)
+    return note if token and token.lastgroup == "gaiji" and token[0] == source else None
 
 
 class _Writer(InlineWriter):
@@ -157,8 +158,10 @@ class _Writer(InlineWriter):
         return texts
 
     def notes_of(self, character: Character) -> Sequence[Note]:
-        written = _own_description(character)
-        return [note for note in character.notes if note is not written]
+        notes = list(character.notes)
+        if written := _own_description(character):
+            notes.remove(written)
+        return notes
 
     def open_ruby(self, start: int, end: int, earliest: int) -> str:
         return "" if ruby_start(self.characters, end, earliest) == start else "｜"

@@ -179,4 +179,4 @@ def _read_token(source: Source, form: str, misc: str, offset: int) -> None:
         source.add_text(spaces, offset)
 
 
-NOTATION = Notation(_read, _write, by_line=False)
+NOTATION = Notation(_read, _write, by_line=False, is_edition=False)

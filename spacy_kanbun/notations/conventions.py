@@ -96,6 +96,14 @@ def spell_out(characters: Sequence[Character]) -> list[Character]:
     return result
 
 
+def without_usual_furigana(character: Character) -> Character:
+    """不 without its ず: the character with no furigana, if a reader would supply the same."""
+    if not character.in_kana or "furigana" in character.given:
+        return character
+    bare = replace(character, furigana="")
+    return bare if kana_stem(bare) == character.furigana else character
+
+
 @cache
 def _may_change(char: str) -> bool:
     return _is_function_word(char) or fold(char) in _SILENT

@@ -17,7 +17,7 @@ _FILE_FORMATS = _patterns(
     ("tei", r"\A\ufeff?\s*+<(?:\?xml|!DOCTYPE|(?:tei:)?(?:TEI|text|body|div|p|ab|lg?|w|ruby|seg)[\s>])|<metamark[\s>]"),
     ("conllu", r"(?m)^1(?:\t[^\t\n]*+){9}$|\A\ufeff?# (?:sent_id|newdoc|newpar|global\.columns)"),
     ("sfkanbun", r"\\kundoku|\\tagyobox"),
-    ("gckanbun", r"\\(?:振り|送り|返り|gckanbun|KanHyphen|par\b)"),
+    ("gckanbun", r"\\(?:グ?振り|送り|返り|gckanbun|KanHyphen|par\b)"),
 )
 # Signs that only one notation has.
 _SIGNATURES = _patterns(
@@ -45,6 +45,17 @@ _OTHER_KANA = re.compile(f"(?!レ)[{KANA_CLASS}]")
 _ADVICE = "or name the notation with --from (`notation=` in Python)"
 
 
+def file_format(text: str) -> str | None:
+    """The notation of a text whose lines are not lines of kanbun, such as XML. Its start is enough."""
+    return next((name for name, pattern in _FILE_FORMATS if pattern.search(text)), None)
+
+
+def sure_signs(text: str) -> dict[str, int]:
+    """The notations whose own signs a text has, each with the offset of the first, earliest first."""
+    found = [(match.start(), name) for name, pattern in _SIGNATURES if (match := pattern.search(text))]
+    return {name: offset for offset, name in sorted(found)}
+
+
 def detect(text: str, *, default: str = "plain", first_line: int = 1) -> str:
     """The name of the notation that a text is in.
 
@@ -52,16 +63,15 @@ def detect(text: str, *, default: str = "plain", first_line: int = 1) -> str:
     first_line (int): The number of the text's first line, for errors.
     RAISES (NotationError): If the text mixes notations, or has marks in none of them.
     """
-    for name, pattern in _FILE_FORMATS:
-        if pattern.search(text):
-            return name
+    if name := file_format(text):
+        return name
     source = Source(text, first_line)
-    found = sorted((match.start(), name) for name, pattern in _SIGNATURES if (match := pattern.search(text)))
-    if len(found) > 1:
-        cause = f"The text mixes the notations {found[0][1]} and {found[1][1]}"
-        raise source.error_at(found[1][0], cause, f"Keep to one, {_ADVICE}")
-    if found:
-        return found[0][1]
+    if signs := sure_signs(text):
+        first, *others = signs
+        if others:
+            cause = f"The text mixes the notations {first} and {others[0]}"
+            raise source.error_at(signs[others[0]], cause, f"Keep to one, {_ADVICE}")
+        return first
     if default != "plain":
         return default
     if match := _OTHER_BRACKETS.search(text):

@@ -1,4 +1,4 @@
-r"""The LaTeX package gckanbun, from version 2: \振り{宜}{よろ}[べ]\送り{シク}[シ]\返り{レ}教\返り{二}\KanHyphen 育."""
+r"""The LaTeX package gckanbun, version 2.6: \振り{宜}{よろ}[べ]\送り{シク}[シ]\返り{レ}教\返り{二}\KanHyphen 育."""
 
 from ..kundoku.kana import split_second_reading, to_hiragana, to_katakana
 from .losses import NO_BARE_TWICE, UNPRINTED
@@ -10,7 +10,7 @@ _COMBINED = {"一レ": "IchiRe", "上レ": "JyouRe", "甲レ": "KouRe", "天レ"
 
 class _Reader(TexReader):
     commands = {
-        **dict.fromkeys(["振り", "gckanbunruby"], "ruby"),
+        **dict.fromkeys(["振り", "グ振り", "gckanbunruby", "gckanbungroupruby"], "ruby"),
         **dict.fromkeys(["送り", "gckanbunokurigana"], "okurigana"),
         **dict.fromkeys(["返り", "gckanbunkaeriten"], "kaeriten"),
         "KanHyphen": "tateten",
@@ -47,7 +47,7 @@ class _Writer(TexWriter):
     warichu = r"{\scriptsize\shortstack[l]{%s}}"
 
     def open_ruby(self, start: int, end: int, earliest: int) -> str:
-        return "\\振り{"
+        return "\\グ振り{" if start < end else "\\振り{"
 
     def annotate(self, text: str, index: int, furigana: str, grouped: bool) -> str:
         character = self.characters[index]

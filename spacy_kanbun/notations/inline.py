@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from ..kundoku.kunten import BRACKETS, Character, Note, is_kanbun, is_readable
 from .notation import Line
-from .signs import BLOCK_CLASS, KANA_CLASS, KANJI_CLASS, TATETEN
+from .signs import BLOCK_CLASS, KANA_CLASS, TATETEN
 from .source import LEADING, Source
 
 DASH_CLASS = r"\-‐—―ー－"
@@ -19,7 +19,7 @@ _KINDS = {label: kind for kind, label in _LABELS.items()}
 _PRIVATE_KIND = "[a-z][a-z0-9_]{0,30}+"
 LABEL = f"(?:{'|'.join(_KINDS)}|{_PRIVATE_KIND})："
 
-ESCAPED = rf"\\[^A-Za-z0-9\s{KANJI_CLASS}]"
+ESCAPED = rf"\\(?:[^\w\s]|[_ー{KANA_CLASS}{BLOCK_CLASS}])"
 ESCAPE_TOKEN = f"(?P<escaped>{ESCAPED})"
 BLOCK_TOKEN = f"(?P<block_marks>[{BLOCK_CLASS}]+)"
 KANA_TOKEN = f"(?P<kana>[{KANA_CLASS}]+)"

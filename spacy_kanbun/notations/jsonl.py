@@ -114,4 +114,4 @@ def _note(value: Any) -> Note:
     return Note(*value)
 
 
-NOTATION = Notation(_read, _write)
+NOTATION = Notation(_read, _write, is_edition=False)

@@ -35,6 +35,11 @@ class Loss:
         return f"{self.notation} cannot hold {self.what}: left out at {self.character!r} on line {self.line}{others}."
 
 
+def describe_skipped(markup: Iterable[str]) -> str:
+    """The report on what a reader passed over."""
+    return f"Only the text and its kunten were read. Left out: {', '.join(sorted(markup))}."
+
+
 def count_losses(lines: Iterable[Line], name: str, notation: Notation, losses: list[Loss]) -> Iterator[Line]:
     """Pass the lines on, adding to `losses` what the notation will drop from them."""
     counted: dict[str, Loss] = {}

@@ -46,12 +46,14 @@ class Notation:
     write (Callable): Yields the text piece by piece, each as soon as its line has arrived.
     lacks (Mapping[str, Finder]): What it cannot hold, by name.
     by_line (bool): Each line of a file can be read without the others.
+    is_edition (bool): It holds what print shows, and leaves 置き字 and kana spellings to the reader.
     """
 
     read: Callable[[Source], None] | None
     write: Callable[[Iterable[Line]], Iterator[str]]
     lacks: Mapping[str, Finder] = field(default_factory=dict)
     by_line: bool = True
+    is_edition: bool = True
 
 
 def split_lines(characters: Sequence[Character], syntax: Sequence[Syntax] = ()) -> Iterator[Line]:

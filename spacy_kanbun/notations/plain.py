@@ -12,4 +12,4 @@ def _write_text(lines: Iterable[Line]) -> Iterator[str]:
 
 
 PLAIN = Notation(lambda source: source.add_text(source.text, 0), _write_text)
-KAKIKUDASHI = Notation(None, lambda lines: (kakikudashi(line.characters) for line in lines))
+KAKIKUDASHI = Notation(None, lambda lines: (kakikudashi(line.characters) for line in lines), is_edition=False)

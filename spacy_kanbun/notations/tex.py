@@ -34,7 +34,7 @@ _LAYOUT = frozenset(
 )
 
 _TOKEN = re.compile(
-    r"\\(?P<command>[A-Za-z]++|振り|送り|返り|.|$)(?:(?<=[A-Za-z])[ \t]*+)?"
+    r"\\(?P<command>[A-Za-z]++|グ?振り|送り|返り|.|$)(?:(?<=[A-Za-z])[ \t]*+)?"
     r"|(?P<blank_line>\n(?:[ \t\r]*+\n)++)|%[^\n]*+(?:\n(?![ \t\r]*+\n))?|[{}\n\r]|[ \t]++",
     re.DOTALL,
 )

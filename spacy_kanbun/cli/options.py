@@ -1,0 +1,45 @@
+"""The options that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..notations import NOTATIONS, READABLE
+from ..render import FORMATS, LAYERS, PAPERS
+
+TARGETS = [*NOTATIONS, *FORMATS]
+_HANDOUT = "Handouts (html, docx, pdf)"
+
+File = Annotated[
+    Path | None, typer.Argument(help="The file to read; standard input if there is none.", show_default=False)
+]
+Text = Annotated[str | None, typer.Option("--text", "-t", help="The text itself, in place of a file.")]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="NOTATION", help=f"The input's notation, if not detected: {', '.join(READABLE)}."),
+]
+To = Annotated[
+    str | None,
+    typer.Option(
+        "--to", metavar="FORMAT", help=f"What to write: {', '.join(TARGETS)}. The suffix of --output can say."
+    ),
+]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write, in place of standard output.")]
+Encoding = Annotated[str | None, typer.Option(help="The input's encoding, if not UTF-8, UTF-16 or Shift_JIS.")]
+Layers = Annotated[
+    str | None,
+    typer.Option(help=f"What to print, parted by commas: {', '.join(LAYERS)}, kundoku.", rich_help_panel=_HANDOUT),
+]
+Blanks = Annotated[
+    str | None, typer.Option(help="Layers to leave blank, which makes an exercise sheet.", rich_help_panel=_HANDOUT)
+]
+Title = Annotated[str | None, typer.Option(help="Printed before the text.", rich_help_panel=_HANDOUT)]
+Paper = Annotated[str | None, typer.Option(help=f"{', '.join(PAPERS)}.", rich_help_panel=_HANDOUT)]
+Size = Annotated[float | None, typer.Option(help="The size of the kanji in points.", rich_help_panel=_HANDOUT)]
+
+
+def require_choice(option: str, value: str | None, choices: Iterable[str]) -> None:
+    if value is not None and value not in choices:
+        raise ValueError(f"{option} cannot be {value!r}. Choose from {', '.join(choices)}.")

@@ -1,0 +1,184 @@
+"""`spacy kanbun read`."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..api import make_doc, syntax_of
+from ..kundoku.kunten import Character, plain_text, unmarked
+from ..notations import NOTATIONS, Line
+from ..notations.conventions import without_usual_furigana
+from ..notations.jsonl import to_record
+from ..pipeline.storage import get_characters
+from . import options
+from ._app import kanbun
+from .destination import Destination
+from .files import Input, clean_exit
+from .marked_input import MarkedInput
+
+STYLES = ("school", "modern")
+FURIGANA = ("none", "hard", "all")
+MAX_ALTERNATIVES = 20
+_LISTS_ALTERNATIVES = ("kakikudashi", "brackets", "aozora", "unicode", "honkoku", "jsonl")
+_BATCH_LINES = 128
+
+
+@kanbun.command("read")
+@clean_exit()
+def read_cli(
+    file: options.File = None,
+    text: options.Text = None,
+    style: Annotated[str | None, typer.Option(help="school (the default) or modern.")] = None,
+    notation: options.From = None,
+    to: options.To = None,
+    output: options.Output = None,
+    furigana: Annotated[
+        str | None, typer.Option(help="none, hard or all. A 書き下し文 has none by default, other output all.")
+    ] = None,
+    dictionary: Annotated[Path | None, typer.Option(help="A file of names, compounds and house readings.")] = None,
+    alternatives: Annotated[
+        int, typer.Option(min=0, max=MAX_ALTERNATIVES, metavar="N", help="Also list up to N next-best readings.")
+    ] = 0,
+    model: Annotated[str, typer.Option(help="The pipeline's name or folder.")] = "ja_kanbun",
+    encoding: options.Encoding = None,
+    layers: options.Layers = None,
+    blanks: options.Blanks = None,
+    title: options.Title = None,
+    paper: options.Paper = None,
+    size: options.Size = None,
+) -> None:
+    """Print a line of 書き下し文 for each line of kanbun. Any kunten that the text has are kept."""
+    destination = Destination(
+        to, output, "kakikudashi", layers=layers, blanks=blanks, title=title, paper=paper, size=size
+    )
+    options.require_choice("--style", style, STYLES)
+    options.require_choice("--furigana", furigana, FURIGANA)
+    if alternatives:
+        options.require_choice("With --alternatives, --to", destination.format, _LISTS_ALTERNATIVES)
+    source = Input(file, text, encoding)
+    marked = MarkedInput(source, notation)
+    dictionary_status = dictionary.stat() if dictionary else None
+    if furigana is None and destination.format in ("kakikudashi", "plain", "unicode"):
+        furigana = "none"
+    nlp = _load(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
+    reader = _Reader(nlp, destination.format, furigana, alternatives)
+    with _progress(source, destination) as progress:
+        lines = reader.lines(marked.lines(partial=True), progress)
+        destination.write(lines, source.status, dictionary_status, at_once=source.path is None)
+
+
+def _load(model: str, dictionary: Path | None, wants_syntax: bool, **settings: str | None) -> Language:
+    try:
+        nlp = spacy.load(model)
+    except OSError as error:
+        raise ValueError(f"The pipeline {model!r} cannot be loaded. {error}") from None
+    if "kanbun_okurigana" not in nlp.pipe_names:
+        raise ValueError(f"The pipeline {model!r} does not read kanbun: it has no kanbun_okurigana.")
+    for name, value in settings.items():
+        if value is not None:
+            setattr(nlp.get_pipe("kanbun_okurigana"), name, value)
+    if dictionary:
+        if "kanbun_dictionary" not in nlp.component_names:
+            nlp.add_pipe("kanbun_dictionary", first=True)
+        nlp.enable_pipe("kanbun_dictionary")
+        pipe: Any = nlp.get_pipe("kanbun_dictionary")
+        pipe.load(dictionary)
+    if wants_syntax and "kanbun_syntax" in nlp.component_names:
+        nlp.enable_pipe("kanbun_syntax")
+    # No output shows what these find.
+    for name in {"kanbun_constructions", "kanbun_words"}.intersection(nlp.pipe_names):
+        nlp.disable_pipe(name)
+    return nlp
+
+
+def _progress(source: Input, destination: Destination) -> AbstractContextManager[Any]:
+    """A bar that appears after two seconds, unless the lines themselves are scrolling past."""
+    from tqdm import tqdm
+
+    lines_show = destination.path is None and sys.stdout is not None and sys.stdout.isatty()
+    shown = sys.stderr is not None and sys.stderr.isatty() and not (lines_show or source.is_terminal)
+    return tqdm(total=source.count_lines() if shown else None, unit=" lines", delay=2, leave=False, disable=not shown)
+
+
+class _Reader:
+    """Turns lines of input into lines to write."""
+
+    def __init__(self, nlp: Language, format: str, furigana: str | None, alternatives: int) -> None:
+        self.nlp = nlp
+        self.format = format
+        self.furigana = furigana
+        self.alternatives = alternatives
+
+    def lines(self, blocks: Iterable[Iterable[list[Character]]], progress: Any) -> Iterator[Line]:
+        for block in blocks:
+            for batch in _batches(block):
+                docs = self.nlp.pipe([self._doc(characters[:-1]) for characters in batch], batch_size=_BATCH_LINES)
+                for doc, characters in zip(docs, batch, strict=True):
+                    yield from self._results(doc, characters[-1])
+                progress.update(len(batch))
+
+    def _doc(self, characters: list[Character]) -> Doc:
+        if len(characters) > self.nlp.max_length:
+            start = plain_text(characters[:10])
+            raise ValueError(f"The line {start}… has over {self.nlp.max_length:,} characters. Break it into several.")
+        return make_doc(self.nlp, characters)
+
+    def _results(self, doc: Doc, line_break: Character) -> Iterator[Line]:
+        best = get_characters(doc)
+        others = self._next_best(doc)
+        if self.format == "jsonl" and self.alternatives:
+            listed = [{"probability": other.probability, **to_record(other.characters)} for other in others]
+            yield Line([*best, line_break], extra={"alternatives": listed})
+            return
+        syntax = syntax_of(doc) if self.format == "conllu" else []
+        yield Line([*self._shown(best), line_break], syntax and [*syntax, syntax[-1]._replace(starts_sentence=False)])
+        for other in others:
+            yield Line([*unmarked(f"\t{other.probability:.3f}\t"), *self._shown(other.characters), Character("\n")])
+
+    def _next_best(self, doc: Doc) -> list[Any]:
+        if not self.alternatives or not doc.text.strip():
+            return []
+        from ..pipeline.alternatives import alternatives
+
+        ranked = alternatives(self.nlp, doc, self.alternatives + 1)
+        return [other for other in ranked if other.kakikudashi != doc._.kakikudashi][: self.alternatives]
+
+    def _shown(self, characters: Sequence[Character]) -> Sequence[Character]:
+        if self.format == "kakikudashi":
+            return characters if self.furigana == "none" else _with_furigana_in_text(characters)
+        if self.furigana == "none" and self.format in NOTATIONS and NOTATIONS[self.format].is_edition:
+            return list(map(without_usual_furigana, characters))
+        return characters
+
+
+def _batches(lines: Iterable[list[Character]]) -> Iterator[list[list[Character]]]:
+    """Batches of lines. Those before an invalid line are still answered."""
+    batch: list[list[Character]] = []
+    try:
+        for line in lines:
+            batch.append(line)
+            if len(batch) == _BATCH_LINES:
+                yield batch
+                batch = []
+    except ValueError:
+        yield batch
+        raise
+    yield batch
+
+
+def _with_furigana_in_text(characters: Sequence[Character]) -> list[Character]:
+    """Characters whose 書き下し文 shows the furigana in brackets: 学（まな）びて."""
+    shown = list(characters)
+    for index, character in enumerate(characters):
+        if character.furigana and not character.in_kana:
+            last = min(index + character.ruby_span, len(shown)) - 1
+            shown[last] = replace(shown[last], okurigana=f"（{character.furigana}）{shown[last].okurigana}")
+    return shown
