@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..kundoku.kakikudashi import kakikudashi
+from ..kundoku.kunten import Character
 from ..notations import Line
 from ..notations.conventions import spell_out
 from . import options
@@ -46,10 +47,16 @@ def _lines(marked: MarkedInput, destination: Destination, keep_invalid: bool) ->
         if shows_reading:
             has_text = has_text or len(characters) > 1
             has_okurigana = has_okurigana or any(character.okurigana for character in characters)
-            yield Line(spell_out(characters) if marked.is_edition else characters)
-        elif destination.format == "jsonl" and marked.is_edition and not keep_invalid:
-            yield Line(characters, extra={"kakikudashi": kakikudashi(spell_out(characters[:-1]))})
+            yield Line(_spelt_out(characters, marked))
+        elif destination.format == "jsonl" and not keep_invalid:
+            yield Line(characters, extra={"kakikudashi": kakikudashi(_spelt_out(characters[:-1], marked))})
         else:
             yield Line(characters)
     if has_text and not has_okurigana:
         report("Warning: The text has no okurigana, so it gives no full 書き下し文. `read` adds them.")
+
+
+def _spelt_out(characters: list[Character], marked: MarkedInput) -> list[Character]:
+    """Apply the conventions of an edition, unless a model or an alignment has already decided."""
+    is_decided = not marked.is_edition and any(c.silent or c.in_kana or c.given or c.confidence < 1 for c in characters)
+    return characters if is_decided else spell_out(characters)

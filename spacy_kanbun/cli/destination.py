@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ..kundoku.kunten import Character
 from ..notations import Line, Loss, dump_lines
 from ..render import FORMATS, handout
 from ..render.handouts import MAX_LENGTH
@@ -54,7 +55,7 @@ class Destination:
     def _write_handout(self, lines: Iterable[Line], stream: BinaryIO) -> None:
         if self.format != "html" and stream.isatty():
             raise ValueError(f"A {self.format} file cannot be shown in a terminal. Give --output.")
-        characters = []
+        characters: list[Character] = []
         for line in lines:
             characters += line.characters
             if len(characters) > MAX_LENGTH + 1:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -18,11 +19,12 @@ import typer
 from ..notations import NotationError
 
 INVALID, FAILED = 1, 2
+_CLOSED_PIPE = 141
 _BLOCK_SIZE = 1 << 16
 # In order of preference: bytes that are valid UTF-8 are UTF-8.
 _ENCODINGS = ["utf_8", "utf_16", "cp932"]
-# Other Asian encodings often decode as Shift_JIS too, but to text that scores as noise.
-_MAX_SHIFT_JIS_NOISE = 0.2
+# EUC-JP, GBK and Big5 often decode as Shift_JIS too, but mostly to these.
+_HALF_WIDTH = re.compile("[｡-ﾟ]")
 
 
 def report(message: object) -> None:
@@ -40,7 +42,7 @@ def clean_exit() -> Iterator[None]:
     except BrokenPipeError:
         # Python would fail again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(0) from None
+        raise typer.Exit(_CLOSED_PIPE) from None
     except (OSError, ValueError, ImportError) as error:
         named = isinstance(error, OSError) and error.filename and error.strerror
         report(f"Error: {error.filename}: {error.strerror}." if named else f"Error: {error}")  # type: ignore[union-attr]
@@ -127,7 +129,7 @@ class Input:
         sample = lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines
         matches = from_bytes(sample, steps=1, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
         for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
-            if match.encoding != "cp932" or match.chaos < _MAX_SHIFT_JIS_NOISE:
+            if match.encoding != "cp932" or 3 * len(_HALF_WIDTH.findall(str(match))) < len(str(match)):
                 return match.encoding
         raise self._undecodable("UTF-8, UTF-16 or Shift_JIS")
 

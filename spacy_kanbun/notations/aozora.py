@@ -18,6 +18,8 @@ from .source import LEADING
 _BODY = r"(?:[^［］\n]|［(?:[^［］\n]|［[^［］\n]*+］)*+］)*+"
 _KAERITEN = f"［＃[{MARK_CLASS}]{{1,3}}］"
 _LINE_BREAK = "［＃改行］"
+# The key at the head of a file shows the notation itself.
+_OKURIGANA_IN_LEGEND = "［＃（…）］"
 _GAIJI = re.compile(f"※［＃({_BODY})］")
 _MARK_IN_NOTE = re.compile(_KAERITEN)
 _LEFT_RUBY = re.compile("「(.+?)」の左に「(.+)」のルビ")
@@ -52,6 +54,9 @@ class _Reader(ProseReader):
         self.source.add_kaeriten(token[2:-1], offset)
 
     def okurigana(self, token: str, offset: int) -> None:
+        if token == _OKURIGANA_IN_LEGEND:
+            self.note(token, offset)
+            return
         follows_second_ruby = self.characters and self.characters[-1] is self._second_ruby_on
         add = self.source.add_second_reading if follows_second_ruby else self.source.add_okurigana
         add(_resolve(token[3:-2]), offset)

@@ -38,8 +38,10 @@ def test_convert_reports_losses_on_standard_error(marked):
     assert "cannot hold okurigana" in result.stderr
 
 
-def test_convert_writes_out_the_reading_of_an_edition(marked):
-    assert run("convert", marked, "--to", "kakikudashi").stdout == READING
+@pytest.mark.parametrize("notation", ["brackets", "jsonl", "tei"])
+def test_convert_writes_out_the_reading_of_an_edition(marked, notation):
+    saved = run("convert", marked, "--to", notation).stdout
+    assert run("convert", "--to", "kakikudashi", input=saved).stdout == READING
 
 
 def test_convert_keeps_invalid_marks_only_when_told():

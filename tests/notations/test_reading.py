@@ -117,6 +117,11 @@ def test_a_note_that_opens_a_line_stays_there():
     assert dump(parse(text), "aozora").text == text
 
 
+def test_the_key_at_the_head_of_an_aozora_file():
+    text = "《》：ルビ\n｜：ルビの始まり\n［＃］：注\n［＃…］：返り点\n［＃（…）］：送り仮名\n"
+    assert plain_text(parse(text)).split() == ["《》：ルビ", "｜：ルビの始まり", "：注", "：返り点", "：送り仮名"]
+
+
 def test_a_second_dakuten_is_kept():
     assert parse("不［＃（ズ゛）］［＃レ］知")[0].okurigana == "ズ゛"
 

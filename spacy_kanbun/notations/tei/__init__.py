@@ -5,4 +5,4 @@ from ..notation import Notation
 from .reader import read
 from .writer import write
 
-NOTATION = Notation(read, write, NO_NESTED_RUBY, by_line=False)
+NOTATION = Notation(read, write, NO_NESTED_RUBY, by_line=False, is_edition=False)

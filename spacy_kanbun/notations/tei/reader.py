@@ -1,7 +1,8 @@
 """Reading TEI, whole or a fragment. No entity is expanded and nothing is fetched."""
 
 import re
-from typing import NamedTuple, NoReturn
+from dataclasses import dataclass
+from typing import NoReturn
 from xml.parsers import expat
 
 from ...kundoku.marks import MARKS
@@ -17,16 +18,17 @@ _ASIDES = frozenset(["teiHeader", "facsimile", "standOff", "sourceDoc", "fw", "r
 _VARIANTS = {"del": None, "rdg": None, "sic": "choice", "orig": "choice", "abbr": "choice"}
 _COLLECTED = frozenset(["rt", "add", "metamark", "note", "g", "supplied_pc", "variant", "aside"])
 _STRUCTURE = frozenset(["TEI", "text", "body", "w", "ruby", "rb", "lb", "pc", "c", "choice", "gap"]) | _LINES
+_COMMONEST = frozenset(["w", "ruby", "rb", "rt", "add", "metamark"])
 _WARICHU = re.compile("wari|割")
 _INDENT = re.compile(r"[ \t]*+\n[ \t\n]*+")
 _PROLOG = re.compile(r"\s*<(?:\?xml|!DOCTYPE)")
 
 
-class _Element(NamedTuple):
+@dataclass(slots=True)
+class _Element:
     name: str
     attributes: dict[str, str]
     first_character: int
-    offset: int
 
 
 def read(source: Source) -> None:
@@ -46,6 +48,10 @@ class _Reader:
         self.pending_offset = 0
         self.break_is_due = self.is_own_file = False
         self.is_fragment = not _PROLOG.match(source.text)
+        # By the parser's line numbers, which count from 1 and include the line that wraps a fragment.
+        self.line_starts = [0] * (2 + self.is_fragment) + [
+            match.end() for match in re.finditer("\r\n?|\n", source.text)
+        ]
         self.parser = parser = expat.ParserCreate("utf-8")
         parser.StartElementHandler = self.start
         parser.EndElementHandler = self.end
@@ -57,16 +63,14 @@ class _Reader:
         try:
             self.parser.Parse(text.encode(errors="surrogatepass"), True)
         except expat.ExpatError as error:
-            offset = self.offset(error.lineno, error.offset)
+            offset = self.offset()
             self.source.add_fault(offset, f"This is not well-formed XML: {expat.ErrorString(error.code)}", "Correct it")
         except NotationError as error:
             self.source.faults.append(error)
 
-    def offset(self, line: int = 0, column: int = 0) -> int:
-        if not line:
-            line, column = self.parser.CurrentLineNumber, self.parser.CurrentColumnNumber
-        starts = self.source.line_starts
-        return starts[min(max(line - 1 - self.is_fragment, 0), len(starts) - 1)] + column
+    def offset(self) -> int:
+        """Where the parser is, or where it failed."""
+        return self.line_starts[self.parser.CurrentLineNumber] + self.parser.CurrentColumnNumber
 
     def refuse_entity(self, name: str, *_: object) -> NoReturn:
         raise self.source.error_at(self.offset(), f"The entity {name} is not expanded", "Write out its text")
@@ -82,9 +86,9 @@ class _Reader:
         return _INDENT.sub("", text) if "\n" in text else text
 
     def flush_text(self) -> None:
-        indent = len(raw := "".join(self.pending)) - len(raw.lstrip(" \t\n"))
+        indent = _INDENT.match("".join(self.pending)) if self.pending[0] < "!" else None
         if text := self.take_pending():
-            self.add_text(text, self.pending_offset + (indent if "\n" in raw[:indent] else 0))
+            self.add_text(text, self.pending_offset + (indent.end() if indent else 0))
 
     def add_text(self, text: str, offset: int) -> None:
         if self.break_is_due:
@@ -104,15 +108,14 @@ class _Reader:
             return
         if self.pending:
             self.flush_text()
-        name = tag if tag in ("w", "ruby", "rb", "rt", "metamark") else self.role(tag.rpartition(":")[2], attributes)
+        name = tag if tag in _COMMONEST else self.role(tag.rpartition(":")[2], attributes)
         if name in _LINES and self.break_is_due:
             self.add_break()
         if name in _COLLECTED:
-            self.collecting = len(self.open) + 1
+            self.collecting, self.pending_offset = len(self.open) + 1, self.offset()
         elif name not in _STRUCTURE:
             self.source.skipped.add(f"<{name}>")
-        offset = self.offset() if name in _COLLECTED else 0
-        self.open.append(_Element(name, attributes, len(self.characters) + self.break_is_due, offset))
+        self.open.append(_Element(name, attributes, len(self.characters) + self.break_is_due))
 
     def role(self, name: str, attributes: dict[str, str]) -> str:
         kind = attributes.get("type")
@@ -130,7 +133,7 @@ class _Reader:
         return name
 
     def start_in_annotation(self, tag: str, attributes: dict[str, str]) -> None:
-        self.open.append(_Element("", attributes, 0, 0))
+        self.open.append(_Element("", attributes, 0))
         if tag == "lb" or attributes.get("unit") == "wrb":
             # Kept apart from the line breaks that only indent the source.
             self.pending.append("\ufffe")
@@ -179,20 +182,20 @@ class _Reader:
 
     def rt(self, text: str, element: _Element) -> None:
         if element.attributes.get("place") == "left":
-            self.source.add_left_ruby(text, element.offset)
+            self.source.add_left_ruby(text, self.pending_offset)
         else:
-            self.source.add_furigana(text, self.open[-1].first_character if self.open else -1, element.offset)
+            self.source.add_furigana(text, self.open[-1].first_character if self.open else -1, self.pending_offset)
 
     def add(self, text: str, element: _Element) -> None:
         if not (
             is_kana(text) or (self.open and self.open[-1].name == "w") or "okuri" in element.attributes.get("type", "")
         ):
             self.source.skipped.add("<add>")
-            self.add_text(text, element.offset)
+            self.add_text(text, self.pending_offset)
         elif element.attributes.get("place") == "left":
-            self.source.add_left_ruby(text, element.offset)
+            self.source.add_left_ruby(text, self.pending_offset)
         else:
-            self.source.add_okurigana(text, element.offset)
+            self.source.add_okurigana(text, self.pending_offset)
 
     def metamark(self, text: str, element: _Element) -> None:
         sign = text.strip().translate(FROM_KANBUN_BLOCK)
@@ -204,14 +207,14 @@ class _Reader:
             (self.open_series.add if mark.stop else self.open_series.discard)(mark.series)
         word = self.words.get(element.attributes.get("target", ""))
         if not word:
-            self.source.add_kaeriten(sign, element.offset)
+            self.source.add_kaeriten(sign, self.pending_offset)
             return
         members = self.characters[word.start : word.stop]
         # A word that is returned to is a compound, whose mark stands on its first character.
         if is_compound := members[0].tateten or bool(mark and mark.stop):
             for member in members[:-1]:
                 member.tateten = True
-        self.source.add_kaeriten(sign, element.offset, members[0 if is_compound else -1])
+        self.source.add_kaeriten(sign, self.pending_offset, members[0 if is_compound else -1])
 
     def note(self, text: str, element: _Element) -> None:
         kind = element.attributes.get("type", "note")
@@ -226,12 +229,12 @@ class _Reader:
 
     def supplied_pc(self, text: str, element: _Element) -> None:
         if self.source.at_line_start:
-            self.add_text(text, element.offset)
+            self.add_text(text, self.pending_offset)
         else:
             self.characters[-1].kutoten = text
 
     def g(self, text: str, element: _Element) -> None:
-        self.add_text(text or _glyph(element.attributes), element.offset)
+        self.add_text(text or _glyph(element.attributes), self.pending_offset)
         if "ref" in element.attributes:
             self.source.add_note("gaiji", element.attributes["ref"])
 
