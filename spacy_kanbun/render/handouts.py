@@ -6,12 +6,13 @@ from importlib import import_module
 from spacy.tokens import Doc, Span
 
 from ..kundoku.kunten import Character
+from ..pipeline.storage import get_characters
 from .sheet import DEFAULT_LAYERS, Sheet, layer_set
 
 # Each format's module is imported on use, and its library with it.
 _WRITERS = {"html": ".webpage", "docx": ".word", "pdf": ".pdf"}
 FORMATS = tuple(_WRITERS)
-MAX_LENGTH = 100_000
+MAX_LENGTH = 50_000
 
 
 def handout(
@@ -24,7 +25,7 @@ def handout(
     paper: str = "A4",
     size: float = 16,
 ) -> bytes:
-    """A text set vertically on pages. Every character stands in the same place whatever the layers.
+    """A text set vertically on pages. Every kanji stands in the same place whatever the layers.
 
     characters (Sequence[Character] | Doc | Span): The text with its kunten.
     format (str): "html", "docx" or "pdf".
@@ -39,15 +40,11 @@ def handout(
     """
     if format not in FORMATS:
         raise ValueError(f"There is no handout format {format!r}. Choose from {', '.join(FORMATS)}.")
-    if len(characters) > MAX_LENGTH:
-        raise ValueError(f"A handout holds at most {MAX_LENGTH:,} characters, not {len(characters):,}. Split the text.")
     sheet = Sheet(layer_set(layers), layer_set(blanks), title, paper, size)
     return import_module(_WRITERS[format], __package__).write(as_characters(characters), sheet)
 
 
 def as_characters(source: Sequence[Character] | Doc | Span) -> Sequence[Character]:
-    if isinstance(source, Doc | Span):
-        from ..pipeline.storage import get_characters
-
-        return get_characters(source)
-    return source
+    if len(source) > MAX_LENGTH:
+        raise ValueError(f"A handout holds at most {MAX_LENGTH:,} characters, not {len(source):,}. Split the text.")
+    return get_characters(source) if isinstance(source, Doc | Span) else source

@@ -1,0 +1,1 @@
+"""The page of `spacy kanbun serve`. The browser keeps the work; the server reads, corrects and sets it."""

@@ -1,0 +1,207 @@
+"""The editor's web application. It keeps nothing between requests, and touches no file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from threading import Lock
+from typing import Any, TypeVar
+
+from flask import Blueprint, Flask, Response, abort, current_app, request
+from pydantic import ValidationError
+from spacy.language import Language
+from werkzeug.exceptions import HTTPException
+
+from ...kundoku.automaton import transduce
+from ...kundoku.kunten import Character, is_readable, plain_text
+from ...notations import NOTATIONS, READABLE, dump
+from .. import FORMATS, PAPERS, handout
+from ..markup import column_css
+from . import corrections
+from .passages import passages
+from .reader import Reader
+from .requests import Choice, Correction, Export, Passages, Paste, Place, Reading, Reset, Settings, read_characters
+from .view import passage_view
+
+MAX_BODY = 8 * 1024 * 1024
+LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+# Runs are placed by style attributes. Nothing may come from anywhere but this server.
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+
+Json = dict[str, Any]
+Asked = TypeVar("Asked", bound=Settings)
+editor = Blueprint("editor", __name__)
+_pipeline_lock = Lock()
+
+
+def create_app(nlp: Language, hosts: Sequence[str] = LOOPBACK_NAMES) -> Flask:
+    """The editor as a WSGI application.
+
+    nlp (Language): The kanbun pipeline. The editor sets its style and furigana as the page asks.
+    hosts (Sequence[str]): The names under which it may be reached.
+    """
+    app = Flask(__name__)
+    app.config.update(NLP=nlp, TRUSTED_HOSTS=list(hosts), MAX_CONTENT_LENGTH=MAX_BODY)
+    app.register_blueprint(editor)
+    return app
+
+
+@editor.before_app_request
+def _refuse_other_origins() -> None:
+    if request.origin not in (None, f"{request.scheme}://{request.host}"):
+        abort(403, "Only the editor's own page may use it.")
+
+
+@editor.after_app_request
+def _add_headers(response: Response) -> Response:
+    response.headers.update({"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff"})
+    return response
+
+
+@editor.app_errorhandler(HTTPException)
+def _refusal(error: HTTPException) -> tuple[Json, int]:
+    return {"error": error.description}, error.code or 500
+
+
+@editor.app_errorhandler(ValueError)
+def _bad_input(error: ValueError) -> tuple[Json, int]:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return {"error": f"The request cannot be read. {'.'.join(map(str, first['loc']))}: {first['msg']}."}, 400
+    return {"error": str(error)}, 400
+
+
+def _asked(model: type[Asked]) -> Asked:
+    # Another site's form cannot send this type.
+    if not request.is_json:
+        abort(415, "Send application/json.")
+    return model.model_validate_json(request.get_data())
+
+
+@contextmanager
+def _reader(settings: Settings) -> Iterator[Reader]:
+    nlp = current_app.config["NLP"]
+    with _pipeline_lock:
+        tagger = nlp.get_pipe("kanbun_okurigana")
+        tagger.style, tagger.furigana = settings.style, settings.furigana
+        yield Reader(nlp)
+
+
+def _shown(characters: Sequence[Character]) -> Json:
+    return {"passages": [passage_view(passage) for passage in passages(characters) if passage]}
+
+
+def _read_again(settings: Settings, characters: Sequence[Character]) -> Json:
+    with _reader(settings) as reader:
+        return _shown(reader.read(characters))
+
+
+@editor.get("/")
+def page() -> Response:
+    return current_app.send_static_file("index.html")
+
+
+@editor.get("/static/<name>.js")
+def script(name: str) -> Response:
+    response = current_app.send_static_file(f"{name}.js")
+    # The Windows registry often names another type, and a browser then refuses the module.
+    response.mimetype = "text/javascript"
+    return response
+
+
+@editor.get("/column.css")
+def style_sheet() -> Response:
+    return Response(column_css(), mimetype="text/css")
+
+
+@editor.get("/api/choices")
+def choices() -> Json:
+    return {"readable": READABLE, "notations": list(NOTATIONS), "handouts": FORMATS, "papers": list(PAPERS)}
+
+
+@editor.post("/api/open")
+def open_text() -> Json:
+    asked = _asked(Paste)
+    characters = read_characters(asked.text.replace("\r\n", "\n"), asked.notation)
+    if not any(is_readable(character.text) for character in characters):
+        raise ValueError("There is no text to read. Paste some kanbun.")
+    with _reader(asked) as reader:
+        return _shown(reader.open(characters))
+
+
+@editor.post("/api/show")
+def show() -> Json:
+    """The passages exactly as they were, for a reload or an undo."""
+    asked = _asked(Passages)
+    asked.characters()
+    return {"passages": [passage_view(read_characters(record, "jsonl")) for record in asked.records]}
+
+
+@editor.post("/api/read")
+def read() -> Json:
+    asked = _asked(Passages)
+    return _read_again(asked, asked.characters())
+
+
+@editor.post("/api/correct")
+def correct() -> Json:
+    asked = _asked(Correction)
+    return _read_again(asked, corrections.set_field(asked.characters(), asked.index, asked.field, asked.value))
+
+
+@editor.post("/api/align")
+def align() -> Json:
+    asked = _asked(Reading)
+    characters = asked.characters()
+    sentence = asked.sentence(characters)
+    characters[sentence] = corrections.set_reading(characters[sentence], asked.reading)
+    return _read_again(asked, characters)
+
+
+@editor.post("/api/alternatives")
+def alternatives() -> Json:
+    asked = _asked(Place)
+    characters = asked.characters()
+    with _reader(asked) as reader:
+        found = reader.alternatives(characters[asked.sentence(characters)])
+    return {
+        "alternatives": [
+            {"reading": one.kakikudashi, "probability": one.probability, "marked": dump(one.characters, "jsonl").text}
+            for one in found
+        ]
+    }
+
+
+@editor.post("/api/choose")
+def choose() -> Json:
+    asked = _asked(Choice)
+    characters = asked.characters()
+    sentence = asked.sentence(characters)
+    marked = read_characters(asked.marked, "jsonl")
+    if plain_text(marked) != plain_text(characters[sentence]):
+        raise ValueError("That reading is of another sentence.")
+    characters[sentence] = corrections.set_order(characters[sentence], marked)
+    return _read_again(asked, characters)
+
+
+@editor.post("/api/reset")
+def reset() -> Json:
+    asked = _asked(Reset)
+    characters = asked.characters()
+    scope = asked.sentence(characters) if asked.scope == "sentence" else slice(asked.index, asked.index + 1)
+    characters[scope] = corrections.forget(characters[scope])
+    return _read_again(asked, characters)
+
+
+@editor.post("/api/export")
+def export() -> Response:
+    asked = _asked(Export)
+    characters = asked.characters()
+    # Half-entered marks may be saved, but not published.
+    if asked.format != "jsonl":
+        transduce(characters)
+    if asked.format in FORMATS:
+        settings = asked.model_dump(include={"layers", "blanks", "title", "paper", "size"})
+        return Response(handout(characters, asked.format, **settings), mimetype="application/octet-stream")
+    text, losses = dump(characters, asked.format)
+    headers = {"Kanbun-Losses": json.dumps(list(map(str, losses)))}
+    return Response(text.encode(), mimetype="application/octet-stream", headers=headers)
