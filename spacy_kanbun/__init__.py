@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import align, read, write
     from .pipeline.alternatives import alternatives
+    from .render import display
 
-__all__ = ["align", "alternatives", "read", "write"]
-_MODULES = {"align": ".api", "read": ".api", "write": ".api", "alternatives": ".pipeline.alternatives"}
+__all__ = ["align", "alternatives", "display", "read", "write"]
+_MODULES = {
+    "display": ".render",
+    "align": ".api",
+    "read": ".api",
+    "write": ".api",
+    "alternatives": ".pipeline.alternatives",
+}
 
 
 def __getattr__(name: str) -> Any:
