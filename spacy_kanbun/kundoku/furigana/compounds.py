@@ -8,11 +8,12 @@ from .inflection import NOUN_TAIL, SURU_TAIL
 from .single import CACHE_SIZE, Reading, plain_kana, spell
 from .sound_changes import DOUBLING_NUMERALS, assimilate_ku, join_sounds
 from .spelling import modern_ending, school_kana
-from .tables import Word, kun_readings, neighbours, on_readings, words
+from .tables import Word, characters_in_class, neighbours, on_of, words
 
 # For each character of a run, its reading, or None if it is a word by itself.
 Readings = tuple[Reading | None, ...]
 
+_TEENS = frozenset("十" + digit for digit in "三四七八九")
 COVERED = Reading("", "", True)
 
 
@@ -22,15 +23,16 @@ class Ending(IntEnum):
     NOUN = 0
     BEFORE_VERB = 1  # It has none, and a verb follows: 民益 + 貧し.
     SURU = 2
-    KUN_OR_NOUN = 3  # A 訓, unless a listed word ends there: 夫の, but 大夫の.
-    KUN = 4
+    KUN_OR_SURU = 3  # A 訓 in す, unless it ends a compound: 移す, but 推移す.
+    KUN_OR_NOUN = 4  # A 訓, unless a listed word ends there: 夫の, but 大夫の.
+    KUN = 5
 
 
 class _Lexicon(NamedTuple):
     """words.tsv, indexed for searching.
 
     lengths (dict): For the first two characters of a word, the lengths it may have, longest first.
-    inflected (frozenset): The last characters of the words that are listed with okurigana.
+    inflected (frozenset): The words that are listed with okurigana.
     """
 
     plain: dict[str, Word]
@@ -45,12 +47,16 @@ def _lexicon() -> _Lexicon:
     lengths: dict[str, list[int]] = {}
     for text in sorted(plain, key=len, reverse=True):
         lengths.setdefault(text[:2], []).append(len(text))
-    return _Lexicon(plain, lengths, frozenset(row.text[-1] for row in rows if row.okurigana))
+    return _Lexicon(plain, lengths, frozenset(row.text for row in rows if row.okurigana))
 
 
-@cache
-def _classes(headword: str) -> frozenset[str]:
-    return frozenset(row.word_class for row in kun_readings(headword))
+def may_be_adverb(headword: str) -> bool:
+    return headword in characters_in_class("adverb")
+
+
+def _may_lead(headword: str) -> bool:
+    """Whether it is often a word by itself before a verb."""
+    return headword in characters_in_class("subject") or may_be_adverb(headword)
 
 
 @cache
@@ -64,52 +70,78 @@ def _read_word(word: Word) -> tuple[Reading, ...]:
     )
 
 
-def _on_kana(text: str, index: int) -> str:
+def _kana_in_context(text: str, index: int) -> str:
     for rule in neighbours().get(text[index], ()):
         if (index and text[index - 1] in rule.after) or (index + 1 < len(text) and text[index + 1] in rule.before):
             return rule.reading
-    on = on_readings().get(text[index])
-    return on.kana if on else ""
+    return on_of(text[index]).kana
 
 
-def _read_on(text: str, start: int, end: int) -> list[Reading]:
+def _read_on(text: str, start: int, end: int) -> list[Reading | None]:
     """Characters read by their 音. An even number are taken to be words of two."""
-    table = on_readings()
-    kana = [_on_kana(text, index) for index in range(start, end)]
+    kana, everyday = [], True
+    variable = neighbours()
+    for index in range(start, end):
+        on = on_of(text[index])
+        kana.append(_kana_in_context(text, index) if text[index] in variable else on.kana)
+        everyday &= on.everyday
+    in_pairs = len(kana) % 2 == 0
     for index in range(len(kana) - 1):
-        if (index % 2 == 0 and len(kana) % 2 == 0) or kana[index] in DOUBLING_NUMERALS:
-            kana[index : index + 2] = join_sounds(kana[index], kana[index + 1])
-    everyday = all(char in table and table[char].everyday for char in text[start:end])
+        is_one_word = (in_pairs and index % 2 == 0) or kana[index] in DOUBLING_NUMERALS
+        if is_one_word and text[start + index : start + index + 2] not in _TEENS:
+            kana[index], kana[index + 1] = join_sounds(kana[index], kana[index + 1])
     return [spell(part, everyday) for part in kana]
+
+
+def _stands_last(text: str, start: int, end: int, ending: Ending) -> bool:
+    """Whether the last character of a stretch is a word by itself."""
+    if ending == Ending.BEFORE_VERB:
+        return may_be_adverb(text[end - 1])
+    if ending == Ending.SURU:
+        # 相 + 愛す, and 文公 + 卒す.
+        is_third = (end - start) % 2 and (text[end - 1] in characters_in_class("suru") or not _may_lead(text[start]))
+        return bool(is_third) or may_be_adverb(text[end - 2])
+    if ending == Ending.KUN_OR_SURU:
+        return end - start > 2 or _may_lead(text[start])
+    return ending != Ending.NOUN
+
+
+def _stands_first(text: str, start: int, end: int, ending: Ending) -> bool:
+    """Whether the first character of a stretch is a word by itself: 人 + 死す, 雲 + 飛揚す, 後 + 数日."""
+    if ending == Ending.SURU:
+        return end - start <= 3 and _may_lead(text[start])
+    return end - start == 3 and text[start] in characters_in_class("subject")
 
 
 def _read_unlisted(text: str, start: int, end: int, ending: Ending) -> list[Reading | None]:
     """A stretch with no listed word in it."""
-    if start == end:
-        return []
-    if ending >= Ending.KUN_OR_NOUN:
-        return [*_read_unlisted(text, start, end - 1, Ending.BEFORE_VERB), None]
-    if ending == Ending.BEFORE_VERB and "adverb" in _classes(text[end - 1]):
-        return [*_read_unlisted(text, start, end - 1, Ending.NOUN), None]
-    if ending == Ending.SURU and end - start > 1:
-        if "adverb" in _classes(text[end - 2]):
-            return [*_read_unlisted(text, start, end - 2, Ending.NOUN), None, None]
-        first = _classes(text[start])
-        if ("adverb" in first and end - start == 3) or ("subject" in first and end - start == 2):
-            return [None, *_read_unlisted(text, start + 1, end, ending)]
-    return [None] if end - start == 1 else [*_read_on(text, start, end)]
+    if end - start < 2:
+        return [None] * (end - start)
+    if _stands_last(text, start, end, ending):
+        before = Ending.NOUN if ending == Ending.BEFORE_VERB else Ending.BEFORE_VERB
+        return [*_read_unlisted(text, start, end - 1, before), None]
+    if _stands_first(text, start, end, ending):
+        return [None, *_read_unlisted(text, start + 1, end, ending)]
+    return _read_on(text, start, end)
 
 
 def _read_beside_word(text: str, start: int, end: int, ending: Ending) -> list[Reading | None]:
     """The same next to a listed word, where a single character is more often an affix: 諸 + 大夫, 長安 + 中."""
-    if end - start == 1 and ending <= Ending.BEFORE_VERB and not (ending and "adverb" in _classes(text[start])):
-        return [*_read_on(text, start, end)]
+    if end - start == 1 and ending <= Ending.BEFORE_VERB:
+        is_alone = (
+            text[start] in characters_in_class("subject") if start == 0 else ending and may_be_adverb(text[start])
+        )
+        if not is_alone:
+            return _read_on(text, start, end)
     return _read_unlisted(text, start, end, ending)
 
 
 @lru_cache(CACHE_SIZE)
 def _divide(text: str, ending: Ending, bound: bool) -> Readings:
     plain, lengths, _ = _lexicon()
+    solos = characters_in_class("solo")
+    if len(text) == 2 and not bound and text not in plain and solos.isdisjoint(text) and text[0] != "者":
+        return tuple(_read_unlisted(text, 0, 2, ending))  # The commonest case needs no search.
     limit = len(text) - (ending == Ending.KUN)
     readings: list[Reading | None] = []
     read_stretch = _read_unlisted
@@ -118,11 +150,11 @@ def _divide(text: str, ending: Ending, bound: bool) -> Readings:
         start = len(readings)
         for length in lengths.get(text[index : index + 2], ()):
             if index + length <= limit and (word := plain.get(text[index : index + length])):
-                readings += [*_read_beside_word(text, start, index, Ending.NOUN), *_read_word(word)]
-                read_stretch = _read_beside_word
+                read_stretch = _read_unlisted if word.native else _read_beside_word
+                readings += [*read_stretch(text, start, index, Ending.NOUN), *_read_word(word)]
                 break
         else:
-            if not bound and "solo" in _classes(text[index]):
+            if not bound and text[index] in solos:
                 readings += [*read_stretch(text, start, index, Ending.NOUN), None]
                 read_stretch = _read_unlisted
             elif text[index] == "者" and not bound:
@@ -135,13 +167,15 @@ def _divide(text: str, ending: Ending, bound: bool) -> Readings:
 
 
 @lru_cache(CACHE_SIZE)
-def _ending(okurigana: str, is_kun: bool) -> Ending:
+def ending_of(okurigana: str, kun_ending: str) -> Ending:
+    """The kind of ending that okurigana make, given the dictionary form of the 訓 that they fit, if any."""
     kana = plain_kana(okurigana)
-    if SURU_TAIL.match(kana):
-        return Ending.KUN_OR_NOUN if is_kun else Ending.SURU
-    if NOUN_TAIL.match(kana):
-        return Ending.KUN_OR_NOUN if is_kun else Ending.NOUN
-    return Ending.KUN if is_kun else Ending.NOUN
+    is_suru = SURU_TAIL.match(kana)
+    if not kun_ending:
+        return Ending.SURU if is_suru else Ending.NOUN
+    if is_suru and kun_ending == "す":
+        return Ending.KUN_OR_SURU
+    return Ending.KUN_OR_NOUN if is_suru or NOUN_TAIL.match(kana) else Ending.KUN
 
 
 def _inflected_word(text: str, okurigana: str) -> Word | None:
@@ -153,14 +187,12 @@ def _inflected_word(text: str, okurigana: str) -> Word | None:
     return None
 
 
-def read_run(text: str, okurigana: str, is_kun: bool, before_verb: bool, bound: bool) -> Readings:
+def read_run(text: str, okurigana: str, ending: Ending, bound: bool) -> Readings:
     """The readings of a run of two or more headwords.
 
     okurigana (str): Those of the last character.
-    is_kun (bool): They fit a 訓 of that character.
-    before_verb (bool): The last character could be an adverb to what follows the run.
     bound (bool): The run is known to be one word.
     """
-    if okurigana and text[-1] in _lexicon().inflected and (word := _inflected_word(text, okurigana)):
+    if okurigana and text[-2:] in _lexicon().inflected and (word := _inflected_word(text, okurigana)):
         return (*_divide(text[:-2], Ending.BEFORE_VERB, False), *_read_word(word))
-    return _divide(text, Ending.BEFORE_VERB if before_verb else _ending(okurigana, is_kun), bound)
+    return _divide(text, ending, bound)

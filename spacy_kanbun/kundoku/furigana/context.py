@@ -60,6 +60,10 @@ def is_final(characters: Sequence[Character], index: int) -> bool:
     return index + 1 == len(characters) or not is_kanbun(characters[index + 1].text) or bool(characters[index].kutoten)
 
 
+def _is_initial(characters: Sequence[Character], index: int) -> bool:
+    return index == 0 or not is_kanbun(characters[index - 1].text) or bool(characters[index - 1].kutoten)
+
+
 def is_negated(characters: Sequence[Character], index: int) -> bool:
     """Whether the next word read takes the 未然形, as ず, しむ and る do."""
     target = _returned_to_from(characters, index)
@@ -86,7 +90,7 @@ _NAMED: dict[str, Condition] = {
     "intransitive": lambda characters, index: not _kana_read_before(characters, index).endswith("を"),
     "twice": lambda characters, index: characters[index].read_twice,
     "bare": lambda characters, index: not characters[index].okurigana,
-    "initial": lambda characters, index: index == 0 or is_final(characters, index - 1),
+    "initial": _is_initial,
     "final": is_final,
 }
 

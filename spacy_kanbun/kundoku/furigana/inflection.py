@@ -8,7 +8,7 @@ from .spelling import modern_ending, school_kana
 
 # What can follow a noun: nothing, a particle, なり, たり, or a verb that the text does not write.
 NOUN_TAIL = re.compile(
-    "$|[はもかやぞよへら]$|[をにとのが]|[はかやぞよわ]と|かな$|より|すら|だに|こそ|まで|ごと|[たなあ][らりるれ]|な[しくきかど]|も[てつ]|ども"
+    "$|[はもかやぞよへ]$|[をにとのが]|[はかやぞよわ]と|かな$|より|すら|だに|こそ|まで|ごと|[たなあ][らりるれ]|な[しくきかど]|も[てつ]|ども"
 )
 # The forms of す and ず, which make a verb of a character's 音.
 SURU_TAIL = re.compile("(?!すら)[せしすぜじず]")
@@ -29,8 +29,13 @@ class Form(NamedTuple):
 
 _ANYTHING = re.compile("")
 _AFTER_IRREALIS = re.compile("$|[んむばずざじぬでくるれすせ]|し[むめ]|ま[しくほ]|ら[るれ]")
-_AFTER_BARE_STEM = re.compile("$|[てんむばずざじよきしつぬ]|た[らりるれま]|ら[るれ]|け[りるれん]")
-_AFTER_FIXED = re.compile("(?![るれ]|こと|べ)")
+_AFTER_BARE_STEM = re.compile("$|[てんむばずざじよきつぬ]|し(?!て)|た[らりるれま]|ら[るれ]|け[りるれん]")
+# 尽くる is not ことごとく, 如して not もし, and 将たり not はた.
+_AFTER_FIXED = {
+    "く": re.compile("(?![るれ]|こと|べ)"),
+    "し": re.compile("$|[くも]"),
+    "た": re.compile("(?![らりるれ])"),
+}
 _BEFORE_TE = re.compile("[てでただ]")
 _NOT_ATTRIBUTIVE = re.compile("(?![るれ])")
 _AFTER_SE_OF_YODAN = re.compile("$|[ばりるどと]")
@@ -81,7 +86,7 @@ def forms_of(ending: str, word_class: str) -> tuple[Form, ...]:
     if word_class == "stem":
         return (Form("", _AFTER_BARE_STEM, "negated"),)
     if word_class == "fixed":
-        forms = [Form(ending, _AFTER_FIXED)]
+        forms = [Form(ending, _AFTER_FIXED.get(ending, _ANYTHING))]
     else:
         forms = [form._replace(kana=ending[:-1] + form.kana) for form in _last_kana(ending[-1], word_class)]
     spellings = (

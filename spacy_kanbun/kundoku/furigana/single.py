@@ -8,8 +8,9 @@ from ..kana import is_hiragana, to_hiragana
 from ..kunten import Character
 from .context import Condition, parse_condition
 from .inflection import NOUN_TAIL, SURU_TAIL, Form, forms_of
+from .sound_changes import before_suru
 from .spelling import modern_kana, school_kana
-from .tables import Kun, headword_of, kun_readings, on_readings
+from .tables import Kun, kun_readings, on_of
 
 NOUN_CLASSES = frozenset(["noun", "subject", "solo", "adverb"])
 CACHE_SIZE = 1 << 16
@@ -19,14 +20,14 @@ class Reading(NamedTuple):
     """Furigana in both styles.
 
     everyday (bool): It needs no gloss.
-    inflected (bool): It is a 訓 that its okurigana belong to, so it is no part of a compound.
+    ending (str): For a 訓 that its okurigana belong to, their dictionary form.
     span (int): How many characters it covers.
     """
 
     school: str
     modern: str
     everyday: bool
-    inflected: bool = False
+    ending: str = ""
     span: int = 1
 
 
@@ -45,12 +46,11 @@ class _Entry(NamedTuple):
     forms: dict[str, list[tuple[Form, str, Reading]]]
     nouns: tuple[Choice, ...]
     noun: Reading
-    on: Reading
 
 
 @cache
-def spell(kana: str, everyday: bool, inflected: bool = False, span: int = 1) -> Reading:
-    return Reading(school_kana(kana), modern_kana(kana), everyday, inflected, span)
+def spell(kana: str, everyday: bool, ending: str = "", span: int = 1) -> Reading:
+    return Reading(school_kana(kana), modern_kana(kana), everyday, ending, span)
 
 
 @lru_cache(CACHE_SIZE)
@@ -59,13 +59,10 @@ def plain_kana(okurigana: str) -> str:
     return school_kana(to_hiragana(okurigana))
 
 
-def on_reading(headword: str) -> Reading:
-    return spell(*on_readings().get(headword, ("", False)))
-
-
 def _reading_of(row: Kun) -> Reading:
     is_kun = not row.furigana or is_hiragana(row.furigana[0])
-    reading = spell(to_hiragana(row.furigana), bool(row.everyday), is_kun and row.word_class not in NOUN_CLASSES)
+    ending = (row.okurigana or "る") if is_kun and row.word_class not in NOUN_CLASSES else ""
+    reading = spell(to_hiragana(row.furigana), bool(row.everyday), ending)
     return reading._replace(modern=row.modern) if row.modern else reading
 
 
@@ -80,12 +77,11 @@ def _entry(headword: str) -> _Entry:
         if row.word_class not in NOUN_CLASSES:
             for form in forms_of(row.okurigana, row.word_class):
                 forms.setdefault(form.kana[:1], []).append((form, row.when, reading))
-        elif when := row.when or ("bare" if row.word_class == "adverb" else ""):
+        elif when := row.when or ("bare+adverb" if row.word_class == "adverb" else ""):
             nouns.append((parse_condition(when), reading))
         elif noun is None:
             noun = reading
-    on = on_reading(headword)
-    return _Entry(rows, forms, tuple(nouns), noun or on, on)
+    return _Entry(rows, forms, tuple(nouns), noun or spell(*on_of(headword)))
 
 
 def _matches(entry: _Entry, okurigana: str) -> list[tuple[Form, str, Reading]]:
@@ -105,7 +101,7 @@ def _redivided(rows: list[Kun], okurigana: str) -> Iterator[tuple[int, Reading]]
         for boundary in range(1, len(word) - (word_class == "ichidan")):
             for form in forms_of(word[boundary:], word_class):
                 if okurigana.startswith(form.kana) and form.tail.match(okurigana, len(form.kana)):
-                    yield len(form.kana), spell(word[:boundary], bool(row.everyday), True)
+                    yield len(form.kana), spell(word[:boundary], bool(row.everyday), word[boundary:])
 
 
 def _unlisted(entry: _Entry, okurigana: str) -> Reading:
@@ -117,9 +113,9 @@ def _unlisted(entry: _Entry, okurigana: str) -> Reading:
 
 
 @lru_cache(CACHE_SIZE)
-def _choices(char: str, okurigana: str) -> tuple[tuple[Choice, ...], Reading]:
+def _choices(headword: str, okurigana: str) -> tuple[tuple[Choice, ...], Reading]:
     """The readings that depend on the context, and the one to use if none of them fits."""
-    entry = _entry(headword_of(char))
+    entry = _entry(headword)
     okurigana = plain_kana(okurigana)
     is_noun_tail = NOUN_TAIL.match(okurigana)
     choices: list[Choice] = []
@@ -132,12 +128,15 @@ def _choices(char: str, okurigana: str) -> tuple[tuple[Choice, ...], Reading]:
         choices.append((parse_condition(when), reading))
     if is_noun_tail:
         return (*choices, *entry.nouns), entry.noun
-    return tuple(choices), entry.on if SURU_TAIL.match(okurigana) else _unlisted(entry, okurigana)
+    if SURU_TAIL.match(okurigana):
+        kana, everyday = on_of(headword)
+        return tuple(choices), spell(before_suru(kana, okurigana), everyday)
+    return tuple(choices), _unlisted(entry, okurigana)
 
 
-def read_single(characters: Sequence[Character], index: int, char: str) -> Reading:
-    """The reading of the character at `index`, taken to be `char`, as a word by itself."""
-    choices, otherwise = _choices(char, characters[index].okurigana)
+def read_single(characters: Sequence[Character], index: int, headword: str) -> Reading:
+    """The reading of the character at `index`, as a word by itself."""
+    choices, otherwise = _choices(headword, characters[index].okurigana)
     for condition, reading in choices:
         if condition(characters, index):
             return reading

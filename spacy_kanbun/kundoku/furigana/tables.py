@@ -33,6 +33,7 @@ class Word(NamedTuple):
     text: str
     furigana: str
     okurigana: str
+    native: str
     everyday: str
 
 
@@ -54,11 +55,17 @@ def _rows(name: str) -> Iterator[list[str]]:
 
 
 @cache
-def on_readings() -> dict[str, On]:
+def _on_readings() -> dict[str, On]:
     table: dict[str, On] = {}
     for kana, everyday, hard in _rows("on.tsv"):
         table |= dict.fromkeys(everyday, On(kana, True)) | dict.fromkeys(hard, On(kana, False))
     return table
+
+
+@cache
+def on_of(headword: str) -> On:
+    """A character's usual 音, which is empty if the tables lack it."""
+    return _on_readings().get(headword) or On("", False)
 
 
 @cache
@@ -72,6 +79,13 @@ def _kun_lines() -> dict[str, list[str]]:
 def kun_readings(headword: str) -> list[Kun]:
     """A character's rows in order of preference."""
     return [Kun._make(line.split("\t")) for line in _kun_lines().get(headword, ())]
+
+
+@cache
+def characters_in_class(word_class: str) -> frozenset[str]:
+    """The characters that have a row of this class in kun.tsv."""
+    cell = f"\t{word_class}\t"
+    return frozenset(line[0] for lines in _kun_lines().values() for line in lines if cell in line)
 
 
 @cache
@@ -91,15 +105,19 @@ def neighbours() -> dict[str, list[Neighbour]]:
 
 
 @cache
-def _headwords_by_key() -> dict[str, str]:
-    # Where distinct characters share a key (舎, 捨), other forms stand for the one that kun.tsv has first.
-    return {fold(char): char for char in (*on_readings(), *reversed(_kun_lines()))}
+def _headwords_by_key(with_kun: bool) -> dict[str, str]:
+    # Where distinct characters share a key (舎, 捨), other forms stand for the one that is listed first.
+    chars = _kun_lines() if with_kun else [char for char in _on_readings() if char not in _kun_lines()]
+    return {fold(char): char for char in reversed(chars)}
 
 
 @cache
 def headword_of(char: str) -> str:
     """The form in which the tables list a character, or the bare character if they lack it."""
-    if char[0] in on_readings():
+    if char[0] in _on_readings():
         return char[0]
-    by_key = _headwords_by_key()
-    return by_key.get(fold(char)) or by_key.get(merge(fold(char)), char[0])
+    for key in (fold(char), merge(fold(char))):
+        # Folding is most of the loading time, so the rarer characters wait until one is asked for.
+        if headword := _headwords_by_key(True).get(key) or _headwords_by_key(False).get(key):
+            return headword
+    return char[0]
