@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .automaton import transduce
 from .kana import to_hiragana
-from .kunten import BRACKETS, COMMAS, SENTENCE_ENDS, Character, is_readable
+from .kunten import BRACKETS, COMMAS, SENTENCE_ENDS, Character
 
 _PUNCTUATION = COMMAS | SENTENCE_ENDS
 _CLOSERS = frozenset(BRACKETS.values())
@@ -60,9 +60,9 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
             piece.kana += "、"
 
         if character.text in BRACKETS:
-            openers.append(len(result))
-        elif character.text in _CLOSERS and openers:
-            _close_bracket(result, openers.pop(), piece, characters)
+            openers.append(index)
+        elif character.text in _CLOSERS and result:
+            _close_bracket(result, openers.pop() if openers else -1, piece, characters)
             continue
         elif character.text in _PUNCTUATION and result:
             result[-1].kana = result[-1].kana.removesuffix("、")
@@ -75,10 +75,10 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
 def _close_bracket(result: list[Piece], opener: int, closer: Piece, characters: Sequence[Character]) -> None:
     """Close a bracket before what is read from outside it, and move a final particle out of it."""
     end = len(result)
-    while result[end - 1].index < result[opener].index:
+    while result[end - 1].index < opener:
         end -= 1
     last = end - 1
-    while last > opener and not is_readable(characters[result[last].index].text):
+    while last > 0 and result[last].base in _PUNCTUATION:
         last -= 1
     ends_sentence = result[end - 1].base in SENTENCE_ENDS
     particle = _FINAL_PARTICLE.search(result[last].kana)

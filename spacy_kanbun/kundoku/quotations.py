@@ -1,0 +1,49 @@
+"""The closing と of speech in quotation marks."""
+
+from collections.abc import Sequence
+
+from .automaton import transduce
+from .forms import fold
+from .kunten import BRACKETS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun
+
+_QUOTES = {opener: BRACKETS[opener] for opener in "「『“‘｢"} | {'"': '"'}
+_SPEECH_VERBS = frozenset(map(fold, "曰云言謂問対答語告称道謳歌為"))
+
+
+def close_quotations(characters: Sequence[Character]) -> None:
+    """Give each quoted speech one と, at its end, where its sentences may each have been given their own."""
+    if _QUOTES.keys().isdisjoint(character.text for character in characters):
+        return
+    # Each open quotation's closing sign, start, and whether it is speech.
+    opened: list[tuple[str, int, bool]] = []
+    begun: set[int] = set()
+    last_read: tuple[int, bool] | None = None
+    for index in transduce(characters):
+        character = characters[index]
+        if opened and character.text == opened[-1][0]:
+            _, start, is_speech = opened.pop()
+            if is_speech and last_read and last_read[0] > start:
+                _set_closing(characters[last_read[0]], last_read[1], wanted=True)
+            last_read = None
+        elif character.text in _QUOTES:
+            opened.append((_QUOTES[character.text], index, _follows_speech_verb(characters, index)))
+        elif character.text in LINE_BREAKS:
+            opened.clear()
+        elif character.text in SENTENCE_ENDS and opened and last_read:
+            _set_closing(characters[last_read[0]], last_read[1], wanted=False)
+        elif is_kanbun(character.text) and not character.silent:
+            last_read = (index, index in begun)
+            begun.add(index)
+
+
+def _follows_speech_verb(characters: Sequence[Character], opener: int) -> bool:
+    before = [c for c in characters[max(0, opener - 3) : opener] if c.text not in COMMAS and not c.text.isspace()]
+    return bool(before) and fold(before[-1].text) in _SPEECH_VERBS and not before[-1].kaeriten
+
+
+def _set_closing(character: Character, second: bool, *, wanted: bool) -> None:
+    field = "second_reading" if second else "okurigana"
+    kana = getattr(character, field)
+    is_closed = kana.endswith("ト") and not kana.endswith("コト")
+    if field not in character.given and is_closed != wanted:
+        setattr(character, field, kana + "ト" if wanted else kana[:-1])

@@ -1,0 +1,227 @@
+"""Predicting the kana of each step of a reading, within what is given and what grammar allows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kundoku.conjugation import Form, form_before, is_unfinished
+from ..kundoku.function_words import KANA_FORMS, SECOND_READINGS
+from ..kundoku.kana import to_hiragana
+from ..kundoku.kunten import Character
+from ..kundoku.segments import PUNCTUATION_KEYS, STOP
+from ..kundoku.styles import IRREGULAR_KEYS, STYLES, Kana, Style, modernise, parse_label
+from .inventory import Ints, stem_key
+from .network import Network
+from .samples import CLOSING_TO, NO_KANA, Kind
+from .viterbi import Floats, best_paths
+
+CANDIDATES = 6
+# A sentence whose first candidates all break a rule of conjugation is decoded again with these many.
+MORE_CANDIDATES = 48
+_FORBIDDEN = -1e4
+_UNGRAMMATICAL = -100.0
+
+
+class Given(NamedTuple):
+    """What the user has fixed about one step; None leaves it open. Kana are hiragana."""
+
+    okurigana: str | None = None
+    furigana: str | None = None
+    in_kana: bool | None = None
+
+
+class Request(NamedTuple):
+    """A sentence to decode. `given` is keyed by step."""
+
+    keys: str
+    memory: Floats
+    steps: list[tuple[int, int]]
+    given: dict[int, Given]
+
+
+class Decoded(NamedTuple):
+    """An item a step. `kana` are in school style, apart from labels that only modern readings have."""
+
+    kana: list[Kana]
+    pauses: list[bool]
+    probabilities: list[float]
+
+
+class KanaDecoder:
+    def __init__(self, network: Network, style: Style) -> None:
+        self.network = network
+        self.style = style
+        self.inventory = network.inventory
+        self.labels = [parse_label(label) for label in self.inventory.labels]
+        self._unfinished = np.array([is_unfinished(kana) for kana in self.labels])
+        self._is_auxiliary = np.array(
+            [form_before(kana, False) not in (None, Form.ATTRIBUTIVE) for kana in self.labels]
+        )
+        school = self.inventory.school_labels
+        self._in_style = np.array([style == "modern" or label in school for label in self.inventory.labels])
+        self._stems = np.array([kana.stem for kana in self.labels])
+        self._masks: dict[str, Floats] = {}
+        self._spellings: dict[str, dict[str, list[int]]] = {}
+        self._special = {*self.inventory.stems, *PUNCTUATION_KEYS}
+        self._allowed: dict[tuple[str, int, Form], bool] = {}
+
+    def decode(self, requests: Sequence[Request], *, check_conjugation: bool = True) -> list[Decoded]:
+        def work(batch: list[int]) -> list[Decoded]:
+            chosen = [requests[index] for index in batch]
+            results = self._decode(chosen, CANDIDATES, check_conjugation)
+            return [
+                self._decode([request], MORE_CANDIDATES, True)[0][0] if is_broken else decoded
+                for request, (decoded, is_broken) in zip(chosen, results, strict=True)
+            ]
+
+        return self.network.in_batches([len(request.steps) for request in requests], work)
+
+    def _decode(self, requests: Sequence[Request], wanted: int, check_conjugation: bool) -> list[tuple[Decoded, bool]]:
+        """Each sentence's best labels, and whether they still break a rule."""
+        candidates, scores, transitions, pauses, lengths = self._run(requests, min(wanted, len(self.labels)))
+        penalties = self._penalties(requests, candidates) if check_conjugation else np.zeros_like(transitions)
+        paths = best_paths(scores, transitions + penalties, lengths)
+        rows, steps = np.indices(paths.shape)
+        broken = (
+            (penalties[rows, steps, np.roll(paths, 1, axis=1), paths] < 0) & (steps > 0) & (steps < lengths[:, None])
+        )
+        columns = (
+            candidates[rows, steps, paths],
+            pauses > 0,
+            np.exp(scores[rows, steps, paths]),
+            broken.any(1),
+            lengths,
+        )
+        return [
+            (Decoded([self.labels[label] for label in labels[:n]], paused[:n], probabilities[:n]), is_broken)
+            for labels, paused, probabilities, is_broken, n in zip(
+                *(column.tolist() for column in columns), strict=True
+            )
+        ]
+
+    def _run(self, requests: Sequence[Request], wanted: int) -> tuple[Ints, Floats, Floats, Floats, Ints]:
+        rows, _ = self.inventory.padded_rows([request.keys for request in requests])
+        lengths = np.array([len(request.steps) for request in requests])
+        memory = np.zeros((*rows.shape, requests[0].memory.shape[1]), np.float32)
+        steps = np.zeros((3, len(requests), lengths.max()), np.int64)
+        masks = [self._mask("")]
+        mask_rows = {"": 0}
+        for row, request in enumerate(requests):
+            memory[row, : len(request.keys)] = request.memory
+            steps[:2, row, : len(request.steps)] = list(zip(*request.steps, strict=True))
+            for step, (position, role) in enumerate(request.steps):
+                key = request.keys[position]
+                if step in request.given:
+                    steps[2, row, step] = len(masks)
+                    masks.append(self._given_mask(stem_key(key, role), request.given[step]))
+                elif role == Kind.SECOND or (key in self._special and role != Kind.TWICE):
+                    key = stem_key(key, role)
+                    if key not in mask_rows:
+                        mask_rows[key] = len(masks)
+                        masks.append(self._mask(key))
+                    steps[2, row, step] = mask_rows[key]
+        styles = np.full(len(requests), STYLES.index(self.style))
+        inputs = (
+            memory,
+            rows,
+            steps[0],
+            steps[1],
+            styles,
+            lengths,
+            np.stack(masks),
+            steps[2],
+            np.zeros(wanted, np.float32),
+        )
+        candidates, scores, transitions, pauses = self.network.run("kana", *inputs)
+        return candidates, scores, transitions, pauses, lengths
+
+    def _mask(self, key: str) -> Floats:
+        """Bars the labels that would write a character in kana it never has. "" is any ordinary kanji."""
+        if key not in self._masks:
+            if key and key in PUNCTUATION_KEYS:
+                allowed = np.array([kana == NO_KANA or (kana == CLOSING_TO and key == STOP) for kana in self.labels])
+            elif len(key) == 2:
+                allowed = np.isin(self._stems, list(self.inventory.stems.get(key, ()))) & self._in_style
+            else:
+                stems = self.inventory.stems.get(key, ()) if key in KANA_FORMS else ()
+                allowed = np.isin(self._stems, ["", *stems]) & self._in_style
+            self._masks[key] = np.where(allowed, 0, _FORBIDDEN).astype(np.float32)
+        return self._masks[key]
+
+    def _given_mask(self, key: str, given: Given) -> Floats:
+        mask = self._mask(key if key in self._special or key[0] in SECOND_READINGS else "")
+        stems = self.inventory.stems.get(key, set())
+        fitting = np.ones(len(mask), bool)
+        if given.furigana:
+            fitting &= self._stems == (given.furigana if given.furigana in stems and given.in_kana is not False else "")
+        elif given.in_kana is not None:
+            fitting &= (self._stems != "") == given.in_kana
+        if given.okurigana is not None:
+            fitting &= self._with_okurigana(key[0], given.okurigana)
+        narrowed = np.where(fitting, mask, _FORBIDDEN)
+        return narrowed if (narrowed == 0).any() else mask
+
+    def _with_okurigana(self, key: str, okurigana: str) -> np.ndarray:
+        """The labels that can be written with these okurigana: in either spelling, or with the stem among them."""
+        cache_key = key if key in IRREGULAR_KEYS else ""
+        if cache_key not in self._spellings:
+            index: dict[str, list[int]] = {}
+            for row, kana in enumerate(self.labels):
+                modern = {modernise(key, kana, before).okurigana for before in (False, True)}
+                for spelling in {kana.okurigana, kana.stem + kana.okurigana, *modern}:
+                    index.setdefault(spelling, []).append(row)
+            self._spellings[cache_key] = index
+        fitting = np.zeros(len(self.labels), bool)
+        fitting[self._spellings[cache_key].get(okurigana, [])] = True
+        return fitting
+
+    def _penalties(self, requests: Sequence[Request], candidates: Ints) -> Floats:
+        """A penalty for each pair of neighbouring candidates that breaks a rule of conjugation."""
+        unfinished = np.roll(self._unfinished[candidates], 1, axis=1)
+        is_auxiliary = self._is_auxiliary[candidates]
+        broken = unfinished[..., :, None] & ~is_auxiliary[..., None, :]
+        for row, step in np.argwhere((self._stems[candidates] != "").any(-1)).tolist():
+            request = requests[row]
+            if not 0 < step < len(request.steps):
+                continue
+            key, second = request.keys[request.steps[step - 1][0]], request.steps[step][1] == Kind.SECOND
+            if key in PUNCTUATION_KEYS:
+                continue
+            earlier = candidates[row, step - 1].tolist()
+            by_form: dict[Form, list[bool]] = {}
+            for column, label in enumerate(candidates[row, step].tolist()):
+                if form := form_before(self.labels[label], second):
+                    if form not in by_form:
+                        by_form[form] = [not self._allows(key, before, form) for before in earlier]
+                    broken[row, step, :, column] |= by_form[form]
+        return broken * np.float32(_UNGRAMMATICAL)
+
+    def _allows(self, key: str, label: int, form: Form) -> bool:
+        if (key, label, form) not in self._allowed:
+            self._allowed[key, label, form] = self.inventory.conjugations.allows(key, self.labels[label], form)
+        return self._allowed[key, label, form]
+
+
+def decoder_for(network: Network, style: Style) -> KanaDecoder:
+    """A decoder, kept for as long as the network learns nothing new."""
+    if style not in network.decoders:
+        network.decoders[style] = KanaDecoder(network, style)
+    return network.decoders[style]
+
+
+def given_kana(members: Sequence[Character], steps: Sequence[tuple[int, int]]) -> dict[int, Given]:
+    """What the user has fixed about each step."""
+    found = {}
+    for step, (position, role) in enumerate(steps):
+        character = members[position]
+        if role == Kind.SECOND:
+            if character.second_reading:
+                found[step] = Given(to_hiragana(character.second_reading))
+        elif character.given & {"okurigana", "furigana", "in_kana", "compound"}:
+            found[step] = Given(
+                to_hiragana(character.okurigana) if "okurigana" in character.given or character.compound else None,
+                to_hiragana(character.furigana),
+                character.in_kana if "in_kana" in character.given else None,
+            )
+    return found

@@ -1,0 +1,45 @@
+"""Between torch modules and ONNX files. The file is the only stored copy of the weights."""
+
+import io
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+_HALF = ".half"
+
+
+def to_onnx(module: nn.Module, inputs: Sequence[Tensor], free_axes: Sequence[int]) -> bytes:
+    """Export a module, with its parameters in half precision under their torch names.
+
+    free_axes (Sequence[int]): For each input, how many of its leading axes vary.
+    """
+    names = [f"input{i}" for i in range(len(inputs))]
+    axes = {name: {axis: f"{name}_{axis}" for axis in range(n)} for name, n in zip(names, free_axes, strict=True)}
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        # Unfolded, the graph keeps each parameter as torch has it; ONNX Runtime folds when it loads.
+        torch.onnx.export(
+            module, tuple(inputs), buffer, input_names=names, dynamic_axes=axes,  # type: ignore[arg-type]
+            do_constant_folding=False, export_params=False, dynamo=False, opset_version=17,
+        )  # fmt: skip
+    model = onnx.load_from_string(buffer.getvalue())
+    graph = model.graph
+    for name, parameter in module.state_dict().items():
+        graph.initializer.append(numpy_helper.from_array(parameter.numpy().astype(np.float16), name + _HALF))
+        graph.node.insert(0, onnx.helper.make_node("Cast", [name + _HALF], [name], to=onnx.TensorProto.FLOAT))
+    real_inputs = [value for value in graph.input if value.name in names]
+    graph.ClearField("input")
+    graph.input.extend(real_inputs)
+    return model.SerializeToString()
+
+
+def load_onnx(module: nn.Module, data: bytes) -> None:
+    """Give a module the parameters that `to_onnx` stored."""
+    stored = onnx.load_from_string(data).graph.initializer
+    halves = (tensor for tensor in stored if tensor.name.endswith(_HALF))
+    module.load_state_dict({t.name.removesuffix(_HALF): torch.tensor(numpy_helper.to_array(t)) for t in halves})
