@@ -1,0 +1,121 @@
+"""`kanbun_okurigana`: okurigana, second readings and furigana, and so the 書き下し文."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, get_args
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..kundoku.furigana import add_furigana
+from ..kundoku.kunten import Character
+from ..kundoku.quotations import close_quotations
+from ..kundoku.segments import Segment
+from ..kundoku.styles import STYLES, Style
+from ..ml.kana import Request, decoder_for, given_kana
+from ..ml.order import score_orders
+from ..ml.samples import characters_of, steps_of, structure_of
+from ..ml.spelling import write_kana
+from ..ml.viterbi import Floats
+from .base import KanbunPipe, map_flat
+from .sentences import ENCODED, sentences_of
+from .storage import KANA, KUTOTEN, MARKS, PINNED, get_characters, offsets_of, set_records
+
+Furigana = Literal["all", "hard", "none"]
+Records = list[tuple[int, dict[str, Any]]]
+_BEFORE_KANA = (*PINNED, KUTOTEN, MARKS)
+
+
+class OkuriganaTagger(KanbunPipe[Records]):
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        style: Style,
+        furigana: Furigana,
+        check_conjugation: bool,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(nlp, name, scorer)
+        for setting, value, choices in (("style", style, STYLES), ("furigana", furigana, get_args(Furigana))):
+            if value not in choices:
+                raise ValueError(f"{setting} cannot be {value!r}. Choose from {', '.join(choices)}.")
+        self.check_conjugation = check_conjugation
+        self.style = style
+        self.furigana = furigana
+
+    def predict(self, docs: Sequence[Doc]) -> list[Records]:
+        texts = [get_characters(doc, _BEFORE_KANA) for doc in docs]
+        self.fill(texts, self._encoded(docs))
+        return [list(zip(offsets_of(text), map(_kana_fields, text), strict=False)) for text in texts]
+
+    def _encoded(self, docs: Sequence[Doc]) -> list[list[tuple[Segment, Floats]]]:
+        """Each Doc's sentences and their states, from the kaeriten component if it has just run."""
+        network = self.network
+        handed = [found if (found := ENCODED.pop(doc, None)) and found.network is network else None for doc in docs]
+        missing = [
+            [] if found else sentences_of(doc, _BEFORE_KANA).segments for doc, found in zip(docs, handed, strict=True)
+        ]
+        scored = map_flat(lambda segments: score_orders(network, [segment.keys for segment in segments]), missing)
+        return [
+            list(
+                zip(found.segments, found.memories, strict=True)
+                if found
+                else zip(segments, [s.memory for s in scores], strict=True)
+            )
+            for found, segments, scores in zip(handed, missing, scored, strict=True)
+        ]
+
+    def fill(self, texts: Sequence[list[Character]], encoded: Sequence[Sequence[tuple[Segment, Floats]]]) -> None:
+        """Give marked characters their kana."""
+        sentences, requests = [], []
+        for characters, found in zip(texts, encoded, strict=True):
+            for segment, memory in found:
+                members = characters_of(segment, characters)
+                if steps := steps_of(*structure_of(members)):
+                    sentences.append(members)
+                    requests.append(Request(segment.keys, memory, steps, given_kana(members, steps)))
+        decoded = decoder_for(self.network, self.style).decode(requests, check_conjugation=self.check_conjugation)
+        for members, request, result in zip(sentences, requests, decoded, strict=True):
+            write_kana(members, request, result, self.style)
+        for characters in texts:
+            close_quotations(characters)
+            if self.furigana != "none":
+                add_furigana(characters, style=self.style, which=self.furigana)
+
+    def set_annotation(self, doc: Doc, annotation: Records) -> None:
+        set_records(doc, KANA, annotation)
+
+
+def _kana_fields(character: Character) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    if character.kana_confidence < 1:
+        record["kana_confidence"] = character.kana_confidence
+    for field in ("okurigana", "furigana", "second_reading", "in_kana", "pause"):
+        if value := getattr(character, field):
+            record[field] = value
+    if character.ruby_span > 1:
+        record["ruby_span"] = character.ruby_span
+    return record
+
+
+@Language.factory(
+    "kanbun_okurigana",
+    assigns=["token._.okurigana", "token._.furigana", "token._.second_reading", "doc._.kakikudashi"],
+    requires=["token._.kaeriten"],
+    default_config={
+        "style": "school",
+        "furigana": "all",
+        "check_conjugation": True,
+        "scorer": {"@scorers": "spacy-kanbun.okurigana_scorer.v1"},
+    },
+    default_score_weights={"kakikudashi_bleu": 1.0, "kakikudashi_exact": 0.0},
+)
+def make_okurigana_tagger(
+    nlp: Language, name: str, style: Style, furigana: Furigana, check_conjugation: bool, scorer: Callable | None
+) -> OkuriganaTagger:
+    """
+    style (str): "school" or "modern".
+    furigana (str): Which kanji get furigana: "all", "hard" or "none".
+    check_conjugation (bool): Rule out an auxiliary after the wrong form. Turn it off only to measure what it does.
+    """
+    return OkuriganaTagger(nlp, name, style, furigana, check_conjugation, scorer)

@@ -1,0 +1,111 @@
+"""`kanbun_punctuator`: 句読点 for unpunctuated text, and sentence starts for all text."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..kundoku.kunten import BRACKETS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from ..kundoku.segments import STOP, Segment, runs
+from ..ml.samples import tied_to_previous
+from ..ml.tagging import predict_kutoten
+from .base import KanbunPipe, map_flat
+from .extensions import token_indices
+from .storage import KUTOTEN, PINNED, get_characters, offsets_of, set_records
+
+# A run this short is a line of verse, a title or a phrase. 兮 marks the longer lines of 楚辞.
+MAX_VERSE_LINE = 7
+MAX_SONG_LINE = 11
+_PUNCTUATION = COMMAS | SENTENCE_ENDS
+_ENDS = SENTENCE_ENDS | LINE_BREAKS
+_TRAILING = _ENDS | set(BRACKETS.values())
+
+
+class Punctuation(NamedTuple):
+    """The 句読点 to add, and where sentences start, both by offset."""
+
+    kutoten: dict[int, str]
+    sentence_starts: list[int]
+
+
+class Punctuator(KanbunPipe[Punctuation]):
+    def predict(self, docs: Sequence[Doc]) -> list[Punctuation]:
+        texts = [get_characters(doc, PINNED) for doc in docs]
+        prose = [list(_unpunctuated_prose(characters)) for characters in texts]
+        predicted = map_flat(lambda found: predict_kutoten(self.network, [run.keys for run in found]), prose)
+        results = []
+        for characters, found, marks in zip(texts, prose, predicted, strict=True):
+            tied = tied_to_previous(characters)
+            offsets = offsets_of(characters)
+            added = {}
+            for run, signs in zip(found, marks, strict=True):
+                for index, sign in zip(run.indices, [*signs[:-1], STOP], strict=True):
+                    if sign and not _must_run_on(characters, tied, index):
+                        characters[index].kutoten = added[offsets[index]] = sign
+            results.append(Punctuation(added, [offsets[index] for index in _sentence_starts(characters, tied)]))
+        return results
+
+    def set_annotation(self, doc: Doc, annotation: Punctuation) -> None:
+        set_records(doc, KUTOTEN, ((offset, {"kutoten": sign}) for offset, sign in annotation.kutoten.items()))
+        if len(doc) and not doc.has_annotation("DEP"):
+            starts = doc.to_array("SENT_START").astype(np.int64)
+            found = np.full(len(doc), -1)
+            if len(annotation.sentence_starts) > 1:
+                found[token_indices(doc, annotation.sentence_starts)] = 1
+            found[0] = 1
+            doc.from_array(["SENT_START"], np.where(starts == 0, found, starts).astype(np.uint64))
+
+
+def _unpunctuated_prose(characters: list[Character]) -> Iterator[Segment]:
+    start = 0
+    for _, group in groupby(characters, key=lambda character: character.text in LINE_BREAKS):
+        line = list(group)
+        if len(line) > MAX_VERSE_LINE and _PUNCTUATION.isdisjoint(character.text for character in line):
+            for keys, indices in runs([Character(character.text) for character in line]):
+                if len(keys) > (MAX_SONG_LINE if "兮" in keys else MAX_VERSE_LINE):
+                    yield from _without_commas(keys, [start + index for index in indices])
+        start += len(line)
+
+
+def _without_commas(keys: str, indices: list[int]) -> Iterator[Segment]:
+    """A ・ in a list is a comma to the network, but does not make a line punctuated."""
+    kept = [position for position, key in enumerate(keys) if is_kanbun(key)]
+    yield Segment("".join(keys[position] for position in kept), [indices[position] for position in kept])
+
+
+def _must_run_on(characters: list[Character], tied: list[bool], index: int) -> bool:
+    """Whether what the user gave leaves no room for punctuation after this character."""
+    character = characters[index]
+    if "kutoten" in character.given or character.compound or character.ruby_span > 1:
+        return True
+    return index + 1 < len(tied) and tied[index + 1]
+
+
+def _sentence_starts(characters: list[Character], tied: list[bool]) -> Iterator[int]:
+    ended = True
+    for index, character in enumerate(characters):
+        text = character.text
+        if ended and (not index or not (text in _TRAILING or text.isspace() or (tied and tied[index]))):
+            yield index
+            ended = False
+        if text in _ENDS or character.kutoten == STOP:
+            ended = not (text in ".．" and index + 1 < len(characters) and _is_foreign(characters[index + 1].text))
+        elif tied and tied[index]:
+            ended = False
+
+
+def _is_foreign(char: str) -> bool:
+    return is_readable(char) and not is_kanbun(char)
+
+
+@Language.factory(
+    "kanbun_punctuator",
+    assigns=["token._.kutoten", "token.is_sent_start", "doc.sents"],
+    default_config={"scorer": {"@scorers": "spacy-kanbun.punctuation_scorer.v1"}},
+    default_score_weights={"kutoten_f": 0.0},
+)
+def make_punctuator(nlp: Language, name: str, scorer: Callable | None) -> Punctuator:
+    return Punctuator(nlp, name, scorer)

@@ -1,0 +1,54 @@
+"""`kanbun_reorderer`: runs the automaton over the marks, so that `doc._.reading_order` is sure to exist."""
+
+from collections.abc import Callable, Sequence
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..kundoku.automaton import MarkError, transduce
+from ..kundoku.segments import segments
+from .base import KanbunPipe
+from .storage import KUTOTEN, MARKS, PINNED, get_characters, offsets_of
+
+# The confidence of a character whose predicted marks the automaton rejected.
+REJECTED = 0.0
+
+
+class Reorderer(KanbunPipe[list[int]]):
+    """Invalid marks raise if they are the user's. If a tagger predicted them, their sentence loses its marks."""
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[int]]:
+        return [_rejected_offsets(doc) for doc in docs]
+
+    def set_annotation(self, doc: Doc, annotation: list[int]) -> None:
+        for offset in annotation:
+            doc.user_data["._.", MARKS, offset, None] = {"confidence": REJECTED}
+
+
+def _rejected_offsets(doc: Doc) -> list[int]:
+    characters = get_characters(doc, (*PINNED, KUTOTEN, MARKS))
+    try:
+        transduce(characters)
+    except MarkError:
+        transduce(get_characters(doc, PINNED))
+    else:
+        return []
+    offsets = offsets_of(characters)
+    rejected = []
+    for segment in segments(characters):
+        try:
+            transduce(characters[segment.indices[0] : segment.indices[-1] + 1])
+        except MarkError:
+            rejected += [offsets[index] for index in segment.indices]
+    return rejected
+
+
+@Language.factory(
+    "kanbun_reorderer",
+    assigns=["doc._.reading_order"],
+    requires=["token._.kaeriten"],
+    default_config={"scorer": {"@scorers": "spacy-kanbun.order_scorer.v1"}},
+    default_score_weights={"order_exact": 1.0, "order_tau": 0.0, "order_pmr": 0.0, "order_pass_rate": None},
+)
+def make_reorderer(nlp: Language, name: str, scorer: Callable | None) -> Reorderer:
+    return Reorderer(nlp, name, scorer)

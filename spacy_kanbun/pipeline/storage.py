@@ -1,0 +1,94 @@
+"""Where a Doc keeps its kunten.
+
+Each character has up to one small dict a layer in `doc.user_data`, keyed like a token extension
+by its offset in the text. That form survives DocBin, multiprocessing and `Doc.from_docs`, and
+does not depend on the tokenizer.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import MISSING, fields
+from itertools import accumulate
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from ..kundoku.kunten import Character, Note, unmarked
+
+DICTIONARY, GIVEN = "kanbun_dictionary", "kanbun_given"
+KUTOTEN, MARKS, KANA = "kanbun_kutoten", "kanbun_marks", "kanbun_kana"
+PINNED = (DICTIONARY, GIVEN)
+PREDICTED = (KUTOTEN, MARKS, KANA)
+# Later layers win. Predictions come last because they may complete what is given: レ becomes 一レ.
+LAYERS = PINNED + PREDICTED
+
+_DEFAULTS = {f.name: f.default for f in fields(Character) if f.default is not MISSING and f.name != "given"}
+_NOT_PINNABLE = ("confidence", "kana_confidence")
+
+
+def offsets_of(characters: Sequence[Character], start: int = 0) -> list[int]:
+    """Where each character starts in the text, and last where the text ends."""
+    return list(accumulate([len(character.text) for character in characters], initial=start))
+
+
+def get_characters(source: Doc | Span, layers: Sequence[str] = LAYERS) -> list[Character]:
+    """The characters of a Doc or Span with all that is known of them. Changing them does not change the Doc."""
+    doc, start = (source.doc, source.start_char) if isinstance(source, Span) else (source, 0)
+    return characters_at(doc, source.text, start, layers)
+
+
+def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYERS) -> list[Character]:
+    """`get_characters` for the stretch of the Doc that has this text and start."""
+    characters = unmarked(text)
+    if not doc.user_data:
+        return characters
+    offsets = range(start, start + len(text)) if len(characters) == len(text) else offsets_of(characters, start)[:-1]
+    lookup = doc.user_data.get
+    for layer in layers:
+        pinned = layer in PINNED
+        for character, offset in zip(characters, offsets, strict=True):
+            if record := lookup(("._.", layer, offset, None)):
+                for field, value in record.items():
+                    setattr(character, field, value)
+                if pinned:
+                    character.given = character.given.union(record)
+                    character.notes = tuple(Note(*note) for note in character.notes)
+    return characters
+
+
+def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any]]]) -> None:
+    """Replace a whole layer with the fields of the characters at these offsets."""
+    data = doc.user_data
+    for key in [key for key in data if type(key) is tuple and len(key) == 4 and key[1] == layer]:
+        del data[key]
+    data.update({("._.", layer, offset, None): record for offset, record in records if record})
+
+
+def set_column(doc: Doc, field: str, values: Mapping[int, Any], layer: str = GIVEN) -> None:
+    """Set one field of the characters at these offsets, in place of any prediction for it."""
+    data = doc.user_data
+    for offset, value in values.items():
+        # Records are replaced, never changed, since copies of a Doc may share them.
+        key = ("._.", layer, offset, None)
+        data[key] = {**data.get(key, {}), field: value}
+        for later in PREDICTED:
+            if later != layer and field in (record := data.get(("._.", later, offset, None), ())):
+                data["._.", later, offset, None] = {name: kept for name, kept in record.items() if name != field}
+
+
+def pin_characters(doc: Doc, characters: Sequence[Character]) -> None:
+    """Store as the user's word each field that is not at its default, or that `Character.given` names."""
+    offsets = offsets_of(characters)
+    if "".join(character.text for character in characters) != doc.text:
+        raise ValueError("These characters are not the text of this Doc.")
+    set_records(doc, GIVEN, zip(offsets, map(_pinned_fields, characters), strict=False))
+
+
+def _pinned_fields(character: Character) -> dict[str, Any]:
+    record = {
+        field: value
+        for field, default in _DEFAULTS.items()
+        if ((value := getattr(character, field)) != default or field in character.given) and field not in _NOT_PINNABLE
+    }
+    if "notes" in record:
+        record["notes"] = [list(note) for note in character.notes]
+    return record
