@@ -1,0 +1,1 @@
+"""Corpus building, readers, scorers, evaluation and distillation."""

@@ -1,0 +1,121 @@
+"""Evaluating a file, by the task that its format belongs to."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ...kundoku.constructions import LABELS
+from ...kundoku.styles import Style
+from ...pipeline.network import NAME, find_network
+from ..corpora import evahan, raw, treebank
+from ..corpora.build import reference_doc
+from ..corpora.files import lines_of, rows_of
+from ..metrics import f_score
+from . import kundoku
+from .cases import case_of
+
+Scores = dict[str, float]
+
+
+def load_pipeline(model: str, *components: str, config: dict[str, Any] | None = None) -> Language:
+    """A model's network with just these components, whichever of them it was saved with."""
+    nlp = spacy.load(model)
+    for name in [name for name in nlp.component_names if name != NAME]:
+        nlp.remove_pipe(name)
+    for name in components:
+        nlp.add_pipe(name, config=(config or {}).get(name, {}))
+    return nlp
+
+
+def evaluate_readings(
+    path: Path,
+    model: str,
+    *,
+    style: Style | None = None,
+    where: str | None = None,
+    outside: Sequence[str] | None = None,
+    notation: str | None = None,
+    bertscore: str | None = None,
+    check_conjugation: bool = True,
+) -> Scores:
+    """
+    where (str | None): Score only the rows in which this field is true.
+    outside (Sequence[str] | None): Another system's output, a line a row, to score in place of the model's.
+    """
+    cases = [case_of(row) for row in rows_of(path) if not where or row.get(where)]
+    if not cases:
+        raise ValueError(f"{path} has no rows to score.")
+    if outside is not None:
+        if len(outside) != len(cases):
+            raise ValueError(f"The system's output has {len(outside)} lines, but {path} has {len(cases)} rows.")
+        outputs = [kundoku.outside_output(case, line, notation) for case, line in zip(cases, outside, strict=True)]
+        scores = kundoku.score_readings(cases, outputs)
+    else:
+        style = style or cases[0].style
+        components = (
+            "kanbun_punctuator",
+            "kanbun_kaeriten",
+            "kanbun_reorderer",
+            "kanbun_okurigana",
+            "kanbun_constructions",
+        )
+        settings = {"style": style, "furigana": "none", "check_conjugation": check_conjugation}
+        nlp = load_pipeline(model, *components, config={"kanbun_okurigana": settings})
+        outputs = list(kundoku.pipeline_outputs(nlp, cases))
+        scores = kundoku.score_readings(cases, outputs) | kundoku.score_confidence(cases, outputs)
+        scores |= kundoku.score_constructions(cases, outputs, list(LABELS))
+        if style == "school":
+            conjugations = find_network(nlp).inventory.conjugations
+            scores["broken conjugation"] = fmean(
+                kundoku.breaks_conjugation(o.characters, conjugations) for o in outputs
+            )
+    if bertscore:
+        from .bertscore import bertscore as score
+
+        scores["BERTScore"] = score([o.reading for o in outputs], [case.reference for case in cases], bertscore)
+    return scores
+
+
+def _component_scores(nlp: Language, references: Iterable[Doc]) -> Scores:
+    scores = nlp.evaluate([Example(nlp.make_doc(doc.text), doc) for doc in references])
+    scored = nlp.get_pipe(nlp.pipe_names[-1]).score([])  # type: ignore[attr-defined]
+    return {name: scores[name] for name in scored if scores[name] is not None}
+
+
+def evaluate_punctuation(path: Path, model: str, works: Sequence[str] | None = None) -> Scores:
+    works = works or raw.TEST_WORKS
+    nlp = load_pipeline(model, "kanbun_punctuator")
+    passages = (row["text"] for row in rows_of(path) if row["work"] in works and "\n" not in row["text"])
+    return _component_scores(nlp, (reference_doc(nlp, raw.unpunctuated(text), "kutoten") for text in passages))
+
+
+def evaluate_syntax(path: Path, model: str) -> Scores:
+    nlp = load_pipeline(model, "kanbun_syntax")
+    return _component_scores(nlp, (treebank.tree_doc(nlp.vocab, *sentence) for sentence in treebank.read_trees(path)))
+
+
+def evaluate_words(path: Path, model: str, outside: Sequence[str] | None = None) -> Scores:
+    nlp = load_pipeline(model, "kanbun_words")
+    references = [evahan.words_doc(nlp, words) for words in evahan.read_words(path)]
+    if outside is None:
+        return _component_scores(nlp, references)
+    predicted = [evahan.words_doc(nlp, words) for words in map(evahan.parse_line, outside) if words]
+    if [doc.text for doc in predicted] != [doc.text for doc in references]:
+        raise ValueError(f"The system's output does not have the text of {path}, line for line.")
+    return nlp.get_pipe("kanbun_words").score(list(map(Example, predicted, references)))  # type: ignore[attr-defined]
+
+
+def evaluate_maximum_matching(path: Path, train: Path) -> Scores:
+    vocabulary = {word for words in evahan.read_words(train) for word, _ in words}
+    longest = max(map(len, vocabulary))
+    gold = [[word for word, _ in evahan.parse_line(line)] for line in lines_of(path)]
+    predicted = [evahan.maximum_match("".join(words), vocabulary, longest) for words in gold]
+    extents = ([list(pairwise(accumulate(map(len, words), initial=0))) for words in side] for side in (predicted, gold))
+    return {"words_f": f_score(*extents)}
