@@ -1,6 +1,7 @@
 """`spacy kanbun read`."""
 
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -13,7 +14,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..api import make_doc, syntax_of
-from ..kundoku.kunten import Character, plain_text, unmarked
+from ..kundoku.automaton import MarkError
+from ..kundoku.kunten import Character, is_private_use, unmarked
 from ..notations import NOTATIONS, Line
 from ..notations.conventions import without_usual_furigana
 from ..notations.jsonl import to_record
@@ -21,7 +23,7 @@ from ..pipeline.storage import get_characters
 from . import options
 from ._app import kanbun
 from .destination import Destination
-from .files import Input, clean_exit
+from .files import Input, clean_exit, report
 from .marked_input import MarkedInput
 
 STYLES = ("school", "modern")
@@ -116,19 +118,42 @@ class _Reader:
         self.format = format
         self.furigana = furigana
         self.alternatives = alternatives
+        self.line_number = 0
 
     def lines(self, blocks: Iterable[Iterable[list[Character]]], progress: Any) -> Iterator[Line]:
+        # The pipeline's own warning cannot know the line.
+        warnings.filterwarnings("ignore", message=".*private-use")
         for block in blocks:
             for batch in _batches(block):
-                docs = self.nlp.pipe([self._doc(characters[:-1]) for characters in batch], batch_size=_BATCH_LINES)
-                for doc, characters in zip(docs, batch, strict=True):
-                    yield from self._results(doc, characters[-1])
+                docs = [self._doc(characters[:-1]) for characters in batch]
+                try:
+                    results = list(self._read(docs, batch))
+                except MarkError:
+                    # Kunten that no reading can satisfy. One line at a time shows which.
+                    yield from self._read_singly(batch)
+                else:
+                    yield from results
                 progress.update(len(batch))
 
+    def _read(self, docs: list[Doc], batch: list[list[Character]]) -> Iterator[Line]:
+        for doc, characters in zip(self.nlp.pipe(docs, batch_size=_BATCH_LINES), batch, strict=True):
+            yield from self._results(doc, characters[-1])
+
+    def _read_singly(self, batch: list[list[Character]]) -> Iterator[Line]:
+        for number, characters in enumerate(batch, self.line_number - len(batch) + 1):
+            try:
+                yield from self._read([make_doc(self.nlp, characters[:-1])], [characters])
+            except MarkError as error:
+                raise ValueError(f"Line {number} has no reading that keeps its kunten: {error.cause}.") from None
+
     def _doc(self, characters: list[Character]) -> Doc:
+        self.line_number += 1
         if len(characters) > self.nlp.max_length:
-            start = plain_text(characters[:10])
-            raise ValueError(f"The line {start}… has over {self.nlp.max_length:,} characters. Break it into several.")
+            raise ValueError(f"Line {self.line_number} has over {self.nlp.max_length:,} characters. Break it up.")
+        for place, character in enumerate(characters, 1):
+            if character.text >= "\ue000" and is_private_use(character.text):
+                where = f"Line {self.line_number}, character {place} (U+{ord(character.text[0]):04X})"
+                report(f"Warning: {where} is private-use, and is read as an unknown word.")
         return make_doc(self.nlp, characters)
 
     def _results(self, doc: Doc, line_break: Character) -> Iterator[Line]:
