@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
+from ..forms import fold
+from ..function_words import KANA_FORMS
 from ..kunten import REPEAT_MARKS, Character, is_kanbun
 from ..marks import RE
 from ..styles import STYLES
-from .compounds import Ending, ending_of, may_be_adverb, read_run
 from .context import WAITING_MARKS, is_final, is_object
-from .single import Reading, read_single
-from .spelling import school_kana
-from .tables import headword_of, on_of
+from .runs import Ending, ending_of, may_be_adverb, read_run
+from .single import Reading, plain_kana, read_single
+from .tables import headword_of
 
 
 def add_furigana(characters: list[Character], *, style: str = "school", which: str = "all") -> None:
@@ -50,7 +51,7 @@ def _readings(characters: Sequence[Character]) -> list[Reading | None]:
             is_missing = character.in_kana and not (character.furigana or character.silent)
             readings.append(_function_word(characters, index) if is_missing else None)
             continue
-        if character.text not in REPEAT_MARKS:
+        if character.text not in REPEAT_MARKS or not in_kanji[index - 1]:
             char = headword_of(character.text)
         if not character.okurigana and in_kanji[index + 1] and _runs_on(characters, index):
             run += char
@@ -76,10 +77,12 @@ def _runs_on(characters: Sequence[Character], index: int) -> bool:
 
 
 def _function_word(characters: Sequence[Character], index: int) -> Reading | None:
-    """The 書き下し文 prints this furigana in the character's place, so it is never a 音 and never left out."""
-    char = headword_of(characters[index].text)
-    reading = read_single(characters, index, char)
-    return None if reading.school == school_kana(on_of(char).kana) else reading._replace(everyday=False)
+    """The 書き下し文 prints this furigana in the character's place, so it is never left out as everyday."""
+    character = characters[index]
+    reading = read_single(characters, index, headword_of(character.text))
+    word = reading.school + plain_kana(character.okurigana)
+    is_function_word = any(form.pattern.match(word) for form in KANA_FORMS.get(fold(character.text), ()))
+    return reading._replace(everyday=False) if is_function_word else None
 
 
 def _read_run(characters: Sequence[Character], last: int, text: str) -> Sequence[Reading | None]:

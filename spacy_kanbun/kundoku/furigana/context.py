@@ -107,8 +107,8 @@ def _one_condition(name: str) -> Condition:
 @cache
 def parse_condition(when: str) -> Condition:
     """Spaces part alternatives, and + joins what must hold together."""
-    for separator, combine in ((" ", any), ("+", all)):
-        if separator in when:
-            parts = [parse_condition(part) for part in when.split(separator)]
-            return lambda characters, index: combine(part(characters, index) for part in parts)  # noqa: B023
-    return _one_condition(when)
+    separator, combine = (" ", any) if " " in when else ("+", all)
+    if separator not in when:
+        return _one_condition(when)
+    parts = [parse_condition(part) for part in when.split(separator)]
+    return lambda characters, index: combine(part(characters, index) for part in parts)

@@ -26,6 +26,9 @@ class Form(NamedTuple):
     tail: re.Pattern[str]
     when_alone: str = ""
 
+    def begins(self, okurigana: str) -> bool:
+        return okurigana.startswith(self.kana) and self.tail.match(okurigana, len(self.kana)) is not None
+
 
 _ANYTHING = re.compile("")
 _AFTER_IRREALIS = re.compile("$|[んむばずざじぬでくるれすせ]|し[むめ]|ま[しくほ]|ら[るれ]")
@@ -61,8 +64,8 @@ _VERB_ROWS = {
 def _last_kana(final: str, word_class: str) -> list[Form]:
     """What the last kana of the 終止形 turns into."""
     if word_class == "ku":
-        forms = ["く", "き", "けれ", "けん", "から", "かり", "かる", "かれ", "う", "いかな", "さ"]
-        return [Form("し", _AFTER_SHI_OF_KU), *(Form(form, _ANYTHING) for form in forms)]
+        forms = ["く", "き", "けれ", "けん", "から", "かり", "かる", "かれ", "いかな", "さ"]
+        return [Form("し", _AFTER_SHI_OF_KU), Form("う", SURU_TAIL), *(Form(form, _ANYTHING) for form in forms)]
     if word_class == "shiku":
         return [Form(final, _AFTER_SHI_OF_SHIKU)]
     if word_class == "ichidan":

@@ -61,6 +61,7 @@ def plain_kana(okurigana: str) -> str:
 
 def _reading_of(row: Kun) -> Reading:
     is_kun = not row.furigana or is_hiragana(row.furigana[0])
+    # A bare stem belongs to a verb in る.
     ending = (row.okurigana or "る") if is_kun and row.word_class not in NOUN_CLASSES else ""
     reading = spell(to_hiragana(row.furigana), bool(row.everyday), ending)
     return reading._replace(modern=row.modern) if row.modern else reading
@@ -86,8 +87,9 @@ def _entry(headword: str) -> _Entry:
 
 def _matches(entry: _Entry, okurigana: str) -> list[tuple[Form, str, Reading]]:
     """The inflected forms that the okurigana begin with, longest first."""
-    candidates = entry.forms.get(okurigana[:1], []) + entry.forms.get("", []) if okurigana else entry.forms.get("", [])
-    found = [c for c in candidates if okurigana.startswith(c[0].kana) and c[0].tail.match(okurigana, len(c[0].kana))]
+    found = [match for match in entry.forms.get(okurigana[:1], ()) if match[0].begins(okurigana)]
+    if okurigana and "" in entry.forms:
+        found += [match for match in entry.forms[""] if match[0].begins(okurigana)]
     return sorted(found, key=lambda match: -len(match[0].kana)) if len(found) > 1 else found
 
 
@@ -100,7 +102,7 @@ def _redivided(rows: list[Kun], okurigana: str) -> Iterator[tuple[int, Reading]]
             continue
         for boundary in range(1, len(word) - (word_class == "ichidan")):
             for form in forms_of(word[boundary:], word_class):
-                if okurigana.startswith(form.kana) and form.tail.match(okurigana, len(form.kana)):
+                if form.begins(okurigana):
                     yield len(form.kana), spell(word[:boundary], bool(row.everyday), word[boundary:])
 
 

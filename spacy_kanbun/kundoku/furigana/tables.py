@@ -84,8 +84,8 @@ def kun_readings(headword: str) -> list[Kun]:
 @cache
 def characters_in_class(word_class: str) -> frozenset[str]:
     """The characters that have a row of this class in kun.tsv."""
-    cell = f"\t{word_class}\t"
-    return frozenset(line[0] for lines in _kun_lines().values() for line in lines if cell in line)
+    lines = (line for own in _kun_lines().values() for line in own if word_class in line)
+    return frozenset(line[0] for line in lines if Kun._make(line.split("\t")).word_class == word_class)
 
 
 @cache
