@@ -1,6 +1,7 @@
 """Finding the words of a marked text and writing their furigana."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from ..forms import fold
 from ..function_words import KANA_FORMS
@@ -43,24 +44,30 @@ def add_furigana(characters: list[Character], *, style: str = "school", which: s
 def _readings(characters: Sequence[Character]) -> list[Reading | None]:
     """A reading for each character that can take one."""
     readings: list[Reading | None] = []
-    in_kanji = [not (character.in_kana or character.silent) and is_kanbun(character.text) for character in characters]
-    in_kanji.append(False)
-    run = char = ""
+    headwords = ["" if c.in_kana or c.silent else _headword_if_kanbun(c.text) for c in characters]
+    headwords.append("")
+    run = ""
     for index, character in enumerate(characters):
-        if not in_kanji[index]:
+        headword = headwords[index]
+        if not headword:
             is_missing = character.in_kana and not (character.furigana or character.silent)
             readings.append(_function_word(characters, index) if is_missing else None)
             continue
-        if character.text not in REPEAT_MARKS or not in_kanji[index - 1]:
-            char = headword_of(character.text)
-        if not character.okurigana and in_kanji[index + 1] and _runs_on(characters, index):
-            run += char
+        if headword in REPEAT_MARKS and headwords[index - 1]:
+            headword = headwords[index] = headwords[index - 1]
+        if not character.okurigana and headwords[index + 1] and _runs_on(characters, index):
+            run += headword
         elif run:
-            readings += _read_run(characters, index, run + char)
+            readings += _read_run(characters, index, run + headword)
             run = ""
         else:
-            readings.append(read_single(characters, index, char))
+            readings.append(read_single(characters, index, headword))
     return readings
+
+
+@cache
+def _headword_if_kanbun(char: str) -> str:
+    return headword_of(char) if is_kanbun(char) else ""
 
 
 def _runs_on(characters: Sequence[Character], index: int) -> bool:

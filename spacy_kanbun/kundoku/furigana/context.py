@@ -87,7 +87,6 @@ _NAMED: dict[str, Condition] = {
     "adverb": lambda characters, index: not is_object(characters, index),
     "negated": is_negated,
     "affirmed": lambda characters, index: not is_negated(characters, index),
-    "intransitive": lambda characters, index: not _kana_read_before(characters, index).endswith("を"),
     "twice": lambda characters, index: characters[index].read_twice,
     "bare": lambda characters, index: not characters[index].okurigana,
     "initial": _is_initial,
@@ -107,8 +106,10 @@ def _one_condition(name: str) -> Condition:
 @cache
 def parse_condition(when: str) -> Condition:
     """Spaces part alternatives, and + joins what must hold together."""
-    separator, combine = (" ", any) if " " in when else ("+", all)
+    separator = " " if " " in when else "+"
     if separator not in when:
         return _one_condition(when)
-    parts = [parse_condition(part) for part in when.split(separator)]
-    return lambda characters, index: combine(part(characters, index) for part in parts)
+    first, rest = map(parse_condition, when.split(separator, 1))
+    if separator == " ":
+        return lambda characters, index: first(characters, index) or rest(characters, index)
+    return lambda characters, index: first(characters, index) and rest(characters, index)

@@ -49,7 +49,11 @@ def _stands_first(text: str, start: int, end: int, ending: Ending) -> bool:
     """Whether the first character of a stretch is a word by itself: 人 + 死す, 雲 + 飛揚す, 後 + 数日."""
     if ending == Ending.SURU:
         return end - start <= 3 and _may_lead(text[start])
-    return end - start == 3 and text[start] in characters_in_class("subject")
+    if end - start != 3:
+        return False
+    first, second, third = text[start], text[start + 1], text[start + 2]
+    is_described = first != second and third in (second, "然")  # 葉 + 蓁蓁, 衆 + 欣然.
+    return is_described or first in characters_in_class("subject")
 
 
 def _read_unlisted(text: str, start: int, end: int, ending: Ending) -> list[Reading | None]:
@@ -86,7 +90,9 @@ def _divide(text: str, ending: Ending, bound: bool) -> Readings:
         start = len(readings)
         if word := word_at(text, index, limit):
             read_stretch = _read_unlisted if word.native else _read_beside_word
-            readings += [*read_stretch(text, start, index, Ending.NOUN), *read_word(word)]
+            is_verb = ending in (Ending.SURU, Ending.KUN_OR_SURU) and index + len(word.text) == len(text)
+            readings += read_stretch(text, start, index, Ending.BEFORE_VERB if is_verb else Ending.NOUN)
+            readings += read_word(word)
         elif not bound and text[index] in solos:
             readings += [*read_stretch(text, start, index, Ending.NOUN), None]
             read_stretch = _read_unlisted

@@ -38,13 +38,13 @@ class _Entry(NamedTuple):
     """The ways to read one character.
 
     forms (dict): Its inflected forms by their first kana, in order of preference.
-    nouns (tuple): Its readings as a noun that depend on the context.
+    nouns (list): Its readings as a noun that depend on the context, each after its condition.
     noun (Reading): Its reading as a noun otherwise.
     """
 
     rows: list[Kun]
     forms: dict[str, list[tuple[Form, str, Reading]]]
-    nouns: tuple[Choice, ...]
+    nouns: list[tuple[str, Reading]]
     noun: Reading
 
 
@@ -71,7 +71,7 @@ def _reading_of(row: Kun) -> Reading:
 def _entry(headword: str) -> _Entry:
     rows = kun_readings(headword)
     forms: dict[str, list[tuple[Form, str, Reading]]] = {}
-    nouns: list[Choice] = []
+    nouns: list[tuple[str, Reading]] = []
     noun = None
     for row in rows:
         reading = _reading_of(row)
@@ -79,10 +79,10 @@ def _entry(headword: str) -> _Entry:
             for form in forms_of(row.okurigana, row.word_class):
                 forms.setdefault(form.kana[:1], []).append((form, row.when, reading))
         elif when := row.when or ("bare+adverb" if row.word_class == "adverb" else ""):
-            nouns.append((parse_condition(when), reading))
+            nouns.append((when, reading))
         elif noun is None:
             noun = reading
-    return _Entry(rows, forms, tuple(nouns), noun or spell(*on_of(headword)))
+    return _Entry(rows, forms, nouns, noun or spell(*on_of(headword)))
 
 
 def _matches(entry: _Entry, okurigana: str) -> list[tuple[Form, str, Reading]]:
@@ -129,7 +129,10 @@ def _choices(headword: str, okurigana: str) -> tuple[tuple[Choice, ...], Reading
             return tuple(choices), reading
         choices.append((parse_condition(when), reading))
     if is_noun_tail:
-        return (*choices, *entry.nouns), entry.noun
+        for when, reading in entry.nouns:
+            if not (okurigana and all("bare" in part for part in when.split())):
+                choices.append((parse_condition(when), reading))
+        return tuple(choices), entry.noun
     if SURU_TAIL.match(okurigana):
         kana, everyday = on_of(headword)
         return tuple(choices), spell(before_suru(kana, okurigana), everyday)
