@@ -12,7 +12,7 @@ from .sheet import DEFAULT_LAYERS, Sheet, layer_set
 # Each format's module is imported on use, and its library with it.
 _WRITERS = {"html": ".webpage", "docx": ".word", "pdf": ".pdf"}
 FORMATS = tuple(_WRITERS)
-MAX_LENGTH = 50_000
+MAX_LENGTH = 30_000
 
 
 def handout(

@@ -41,7 +41,7 @@ class Editor:
 
     @property
     def reading(self):
-        return "".join(sentence["reading"] for passage in self.passages for sentence in passage["sentences"])
+        return "".join(passage["reading"] for passage in self.passages)
 
     @property
     def problems(self):
@@ -57,23 +57,23 @@ def test_plain_text_is_read_with_its_order_and_constructions(editor):
     editor.open("不読書。")
     assert editor.reading == "書を読まず。"
     assert editor.column("order") == [[3], [2], [1], []]
-    [construction] = editor.passages[0]["sentences"][0]["constructions"]
+    [construction] = editor.passages[0]["constructions"]
     assert construction["label"] == "否定" and construction["ja"] and construction["en"]
 
 
-def test_passages_are_sentences_or_whole_quotations(editor):
+def test_passages_are_sentences_unless_a_return_joins_them(editor):
     editor.open("読書。曰、「山高。月小。」\r\n\r\n見[二]山。川[一]")
     texts = ["".join(character["text"] for character in passage["characters"]) for passage in editor.passages]
-    assert texts == ["読書。", "曰、「山高。月小。」\n\n", "見山。川"]
+    assert texts == ["読書。", "曰、「山高。", "月小。」\n\n", "見山。川"]
 
 
 def test_no_mark_is_a_correction_that_sticks(editor):
     editor.open("読書。").set(0, "kaeriten", "").set(1, "furigana", "フミ")
     assert editor.column("order") == [[1], [2], []]
     assert editor.column("furigana")[1] == "ふみ"
-    assert editor.do("reset", index=0, scope="character").column("kaeriten")[0] == "レ"
+    assert editor.do("reset-character", index=0).column("kaeriten")[0] == "レ"
     assert editor.column("furigana")[1] == "ふみ"
-    assert editor.do("reset", index=0, scope="sentence").column("given") == [[], [], []]
+    assert editor.do("reset-sentence").column("given") == [[], [], []]
 
 
 def test_okurigana_are_kept_as_katakana_however_typed(editor):
@@ -82,7 +82,7 @@ def test_okurigana_are_kept_as_katakana_however_typed(editor):
 
 
 def test_half_entered_marks_are_kept_and_can_be_saved(editor):
-    editor.open("山川草木。").do("align", index=0, reading="山川草木。").set(0, "kaeriten", "二")
+    editor.open("山川草木。").do("align", reading="山川草木。").set(0, "kaeriten", "二")
     assert editor.problems[0]["index"] == 0 and "Add 一" in editor.problems[0]["message"]
     assert "never returned to" in editor.post("export", format="pdf").json["error"]
     editor.open(editor.post("export", format="jsonl").text)
@@ -100,7 +100,7 @@ def test_a_moved_mark_keeps_the_partner_that_the_model_gave_it(editor):
 
 
 def test_invalid_pasted_marks_hold_up_only_their_sentence(editor):
-    editor.open("見[二]山川。読書。")
+    editor.open("見[二]山川。読ム書ヲ。")
     assert [bool(passage["problem"]) for passage in editor.passages] == [True, False]
     assert editor.reading == "書を読む。"
 
@@ -140,19 +140,26 @@ def test_a_typed_reading_is_followed(editor, text, reading):
     editor.open(text)
     if len(editor.passages) > 1:
         editor.open(json.dumps({"text": text, "confidence": [0.5] * len(text)}))
-    assert editor.do("align", index=0, reading=reading).reading == reading
+    assert editor.do("align", reading=reading).reading == reading
 
 
 def test_a_reading_of_something_else_is_refused(editor):
-    assert "leaves out 書" in editor.open("読書。").post("align", index=0, reading="読む。").json["error"]
+    assert "leaves out 書" in editor.open("読書。").post("align", reading="読む。").json["error"]
 
 
 def test_every_alternative_can_be_taken(editor):
-    found = editor.open("山高。王好馬。").post("alternatives", index=4).json["alternatives"]
+    found = editor.open("王好馬。\n").post("alternatives").json["alternatives"]
     assert len(found) > 1
     for alternative in found:
-        editor.do("choose", index=4, marked=alternative["marked"])
-        assert editor.passages[1]["sentences"][0]["reading"] == alternative["reading"]
+        assert editor.do("choose", marked=alternative["marked"]).reading == alternative["reading"]
+
+
+def test_a_sentence_within_a_quotation_reads_alone_as_it_does_in_the_whole(editor):
+    whole = editor.open("曰、「山高。王曰、『月小。読書。』不読書。」").passages
+    assert len(whole) == 4 and whole[-1]["reading"].endswith("。」と。")
+    for passage in whole:
+        [alone] = editor.do("read", records=[passage["record"]]).passages
+        assert alone["reading"] == passage["reading"]
 
 
 def test_saved_work_reopens_unchanged(editor):
@@ -164,10 +171,11 @@ def test_saved_work_reopens_unchanged(editor):
 
 
 def test_style_and_furigana_follow_the_page(editor):
-    assert editor.open("習之。", furigana="none").reading == "之を習ふ。"
+    assert editor.open("読ム[レ]書ヲ。", furigana="none").reading == "書を読む。"
     assert not any(editor.column("furigana"))
-    assert editor.do("read", style="modern", furigana="all").reading == "之を習う。"
-    assert editor.column("furigana")[0] == "なら"
+    assert editor.do("read", furigana="all").column("furigana")[0] == "よ"
+    assert editor.open("子曰、山高。").reading.startswith("子曰はく")
+    assert editor.do("read", style="modern").reading.startswith("子曰く")
 
 
 @pytest.mark.parametrize("format", [*NOTATIONS, *FORMATS])
@@ -195,7 +203,7 @@ def test_every_format_is_exported(editor, format):
         ("correct", {"index": 0, "field": "kaeriten", "value": "二レ"}, "not a value"),
         ("correct", {"index": 0, "field": "text", "value": "山"}, "not a value"),
         ("correct", {"index": 0, "field": "okurigana", "value": "ア" * 21}, "at most 20"),
-        ("choose", {"index": 0, "marked": '{"text": "山"}'}, "another sentence"),
+        ("choose", {"marked": '{"text": "山"}'}, "another sentence"),
         ("export", {"format": "odt"}, "not a notation"),
     ],
 )

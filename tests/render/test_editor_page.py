@@ -62,7 +62,7 @@ def type_okurigana(page, char, kana):
 
 
 def test_pointing_shows_the_place_in_the_reading(editor):
-    paste(editor, "不読書。")
+    paste(editor, "不[レ]読マ[レ]書ヲ。")
     assert kanji(editor, "不").bounding_box()["y"] < kanji(editor, "読").bounding_box()["y"]
     expect(editor.locator(".order").first).to_be_hidden()
     kanji(editor, "不").hover()
@@ -76,7 +76,7 @@ def test_pointing_shows_the_place_in_the_reading(editor):
 
 
 def test_a_correction_survives_a_reload_and_so_does_its_undo(editor):
-    paste(editor, "読書。")
+    paste(editor, "読ム[レ]書ヲ。")
     type_okurigana(editor, "読", "めり")
     assert reading(editor) == "書を読めり。"
     editor.reload()
@@ -87,8 +87,17 @@ def test_a_correction_survives_a_reload_and_so_does_its_undo(editor):
     assert reading(editor) == "書を読めり。"
 
 
+def test_kana_go_to_their_own_character_when_another_is_clicked(editor):
+    paste(editor, "読ム[レ]書ヲ。")
+    kanji(editor, "読").click()
+    editor.fill("[data-field=okurigana]", "めり")
+    kanji(editor, "書").click(delay=300)
+    assert reading(editor) == "書を読めり。"
+    expect(editor.locator("[data-field=okurigana]")).to_have_value("ヲ")
+
+
 def test_a_new_text_can_be_undone_and_a_second_tab_follows(editor, url):
-    paste(editor, "読書。")
+    paste(editor, "読ム[レ]書ヲ。")
     other = editor.context.new_page()
     other.goto(url)
     editor.click("#new")
@@ -140,14 +149,14 @@ def test_doubtful_places_are_highlighted_and_visited(editor):
 
 
 def test_work_is_saved_reopened_and_exported(editor):
-    paste(editor, "読書。")
+    paste(editor, "読ム[レ]書ヲ。")
     type_okurigana(editor, "読", "めり")
     saved = download(editor, "#save")
     assert saved.suggested_filename.endswith(".jsonl")
     editor.click("#new")
     paste(editor, "山高。")
     editor.set_input_files("#file", saved.path())
-    expect(editor.locator(".okurigana.given")).to_have_text("メリ")
+    expect(editor.locator(".okurigana.given").first).to_have_text("メリ")
 
     editor.click("#export")
     assert download(editor, "#answers").path().read_bytes().startswith(b"%PDF")
@@ -161,21 +170,21 @@ def test_work_is_saved_reopened_and_exported(editor):
 
 
 def test_a_file_that_cannot_be_opened_loses_nothing(editor):
-    paste(editor, "読書。")
+    paste(editor, "読ム[レ]書ヲ。")
     editor.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": "不読書".encode("cp932")})
     expect(editor.locator("#message")).to_contain_text("UTF-8")
     assert reading(editor) == "書を読む。"
 
 
 def test_markup_in_the_text_stays_text(editor):
-    paste(editor, "読書。")
+    paste(editor, "読ム[レ]書ヲ。")
     type_okurigana(editor, "読", "<img src=x>")
     assert "<img" in reading(editor)
     assert not editor.locator("img").count()
 
 
 def test_the_page_speaks_english_too(editor):
-    paste(editor, "読書。")
+    paste(editor, "読ム[レ]書ヲ。")
     expect(editor.locator("#undo")).to_have_text("元に戻す")
     editor.click("#language")
     editor.reload()

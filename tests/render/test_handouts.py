@@ -269,7 +269,7 @@ def test_a_doc_is_printed_and_displayed():
         ({"layers": "kaeriten,ruby"}, "no layer 'ruby'"),
         ({"paper": "A0"}, "no paper 'A0'"),
         ({"size": 200}, "from 9 to 36"),
-        ({"characters": unmarked("山" * 50_001)}, "at most 50,000"),
+        ({"characters": unmarked("山" * 30_001)}, "at most 30,000"),
     ],
 )
 def test_bad_settings_are_named(options, message):

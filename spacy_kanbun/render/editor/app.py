@@ -1,8 +1,9 @@
 """The editor's web application. It keeps nothing between requests, and touches no file."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -12,14 +13,14 @@ from spacy.language import Language
 from werkzeug.exceptions import HTTPException
 
 from ...kundoku.automaton import transduce
-from ...kundoku.kunten import Character, is_readable, plain_text
+from ...kundoku.kunten import Character, is_readable
 from ...notations import NOTATIONS, READABLE, dump
 from .. import FORMATS, PAPERS, handout
 from ..markup import column_css
 from . import corrections
-from .passages import passages
+from .passages import Passage, passages
 from .reader import Reader
-from .requests import Choice, Correction, Export, Passages, Paste, Place, Reading, Reset, Settings, read_characters
+from .requests import Choice, Correction, Export, Passages, Paste, Place, Reading, Settings, read_characters
 from .view import passage_view
 
 MAX_BODY = 8 * 1024 * 1024
@@ -86,13 +87,18 @@ def _reader(settings: Settings) -> Iterator[Reader]:
         yield Reader(nlp)
 
 
-def _shown(characters: Sequence[Character]) -> Json:
-    return {"passages": [passage_view(passage) for passage in passages(characters) if passage]}
+def _shown(found: Iterable[Passage]) -> Json:
+    return {"passages": list(map(passage_view, found))}
 
 
-def _read_again(settings: Settings, characters: Sequence[Character]) -> Json:
-    with _reader(settings) as reader:
-        return _shown(reader.read(characters))
+def _read_again(asked: Passages, change: Callable[[list[Character]], list[Character]]) -> Json:
+    characters, context = asked.joined()
+    changed = change(characters)
+    with _reader(asked) as reader:
+        found = passages(reader.read(changed), context)
+    for passage in found:
+        passage.close_quotations()
+    return _shown(found)
 
 
 @editor.get("/")
@@ -125,77 +131,68 @@ def open_text() -> Json:
     if not any(is_readable(character.text) for character in characters):
         raise ValueError("There is no text to read. Paste some kanbun.")
     with _reader(asked) as reader:
-        return _shown(reader.open(characters))
+        return _shown(passages(reader.open(characters)))
 
 
 @editor.post("/api/show")
 def show() -> Json:
     """The passages exactly as they were, for a reload or an undo."""
-    asked = _asked(Passages)
-    asked.characters()
-    return {"passages": [passage_view(read_characters(record, "jsonl")) for record in asked.records]}
+    return _shown(_asked(Passages).passages())
 
 
 @editor.post("/api/read")
 def read() -> Json:
-    asked = _asked(Passages)
-    return _read_again(asked, asked.characters())
+    return _read_again(_asked(Passages), list)
 
 
 @editor.post("/api/correct")
 def correct() -> Json:
     asked = _asked(Correction)
-    return _read_again(asked, corrections.set_field(asked.characters(), asked.index, asked.field, asked.value))
+    return _read_again(asked, partial(corrections.set_field, index=asked.index, field=asked.field, value=asked.value))
 
 
 @editor.post("/api/align")
 def align() -> Json:
     asked = _asked(Reading)
-    characters = asked.characters()
-    sentence = asked.sentence(characters)
-    characters[sentence] = corrections.set_reading(characters[sentence], asked.reading)
-    return _read_again(asked, characters)
+    return _read_again(asked, partial(corrections.set_reading, reading=asked.reading))
 
 
 @editor.post("/api/alternatives")
 def alternatives() -> Json:
-    asked = _asked(Place)
-    characters = asked.characters()
+    asked = _asked(Passages)
+    characters, context = asked.joined()
     with _reader(asked) as reader:
-        found = reader.alternatives(characters[asked.sentence(characters)])
-    return {
-        "alternatives": [
-            {"reading": one.kakikudashi, "probability": one.probability, "marked": dump(one.characters, "jsonl").text}
-            for one in found
-        ]
-    }
+        found = reader.alternatives(characters)
+    listed = []
+    for marked, probability in found:
+        passage = Passage(marked, context)
+        passage.close_quotations()
+        reading = "".join(word.text for word in passage.words())
+        listed.append({"reading": reading, "probability": probability, "marked": dump(marked, "jsonl").text})
+    return {"alternatives": listed}
 
 
 @editor.post("/api/choose")
 def choose() -> Json:
     asked = _asked(Choice)
-    characters = asked.characters()
-    sentence = asked.sentence(characters)
-    marked = read_characters(asked.marked, "jsonl")
-    if plain_text(marked) != plain_text(characters[sentence]):
-        raise ValueError("That reading is of another sentence.")
-    characters[sentence] = corrections.set_order(characters[sentence], marked)
-    return _read_again(asked, characters)
+    return _read_again(asked, partial(corrections.set_order, marked=read_characters(asked.marked, "jsonl")))
 
 
-@editor.post("/api/reset")
-def reset() -> Json:
-    asked = _asked(Reset)
-    characters = asked.characters()
-    scope = asked.sentence(characters) if asked.scope == "sentence" else slice(asked.index, asked.index + 1)
-    characters[scope] = corrections.forget(characters[scope])
-    return _read_again(asked, characters)
+@editor.post("/api/reset-character")
+def reset_character() -> Json:
+    asked = _asked(Place)
+    return _read_again(asked, partial(corrections.forget, only=asked.index))
+
+
+@editor.post("/api/reset-sentence")
+def reset_sentence() -> Json:
+    return _read_again(_asked(Passages), corrections.forget)
 
 
 @editor.post("/api/export")
 def export() -> Response:
     asked = _asked(Export)
-    characters = asked.characters()
+    characters = asked.joined().characters
     # Half-entered marks may be saved, but not published.
     if asked.format != "jsonl":
         transduce(characters)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...kundoku.kakikudashi import kakikudashi
 from ...kundoku.kana import to_hiragana, to_katakana
-from ...kundoku.kunten import COMMAS, SENTENCE_ENDS, Character, is_readable
+from ...kundoku.kunten import COMMAS, SENTENCE_ENDS, Character, is_readable, plain_text
 from ...kundoku.marks import MARKS
 from ...notations import dump
 from ...notations.pairs import from_pair
@@ -115,6 +115,8 @@ def set_reading(sentence: Sequence[Character], reading: str) -> list[Character]:
 
 def set_order(sentence: Sequence[Character], marked: Sequence[Character]) -> list[Character]:
     """The sentence with the marks of another reading of it, and its okurigana left to follow."""
+    if plain_text(list(marked)) != plain_text(list(sentence)):
+        raise ValueError("That reading is of another sentence.")
     return [_adopt(character, other, _ORDER_FIELDS) for character, other in zip(unread(sentence), marked, strict=True)]
 
 
@@ -129,6 +131,9 @@ def _adopt(character: Character, source: Character, fields: Iterable[str]) -> Ch
     return give(character, **{field: getattr(source, field) for field in fields})
 
 
-def forget(characters: Sequence[Character]) -> list[Character]:
-    """The characters with every correction withdrawn, but for punctuation and notes."""
-    return [withdraw(character, character.given - {"notes", "kutoten"}) for character in characters]
+def forget(characters: Sequence[Character], only: int | None = None) -> list[Character]:
+    """The characters with the corrections of one, or of all, withdrawn. Punctuation and notes stay."""
+    return [
+        withdraw(character, character.given - {"notes", "kutoten"}) if only in (None, index) else character
+        for index, character in enumerate(characters)
+    ]

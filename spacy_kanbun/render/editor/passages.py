@@ -1,44 +1,86 @@
 """Cutting a text into passages: the least that must be read again after a correction."""
 
+import json
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from ...kundoku.automaton import MarkError, transduce
-from ...kundoku.kunten import BRACKETS, LINE_BREAKS, Character
+from ...kundoku.automaton import MarkError, find_errors, transduce
+from ...kundoku.kunten import BRACKETS, COMMAS, LINE_BREAKS, Character, is_kanbun, unmarked
+from ...kundoku.quotations import close_quotations
+from ...notations import dump
+from ..prose import Word, kakikudashi_words
 from ..reading import sentences
 
+MAX_DEPTH = 8
 _CLOSERS = frozenset(BRACKETS.values())
 
 
-def closed_sentences(characters: Sequence[Character]) -> list[range]:
-    """The sentences, joined where a return runs from one into the next."""
+class Passage(NamedTuple):
+    """A sentence, with any line breaks after it.
+
+    context (str): The quotations that are open where it starts, such as 曰、「. They decide where its と goes.
+    """
+
+    characters: list[Character]
+    context: str = ""
+
+    @property
+    def record(self) -> str:
+        """All that the page need keep of it: the context on one line, then the characters as JSONL."""
+        return f"{json.dumps(self.context)}\n{dump(self.characters, 'jsonl').text}"
+
+    def close_quotations(self) -> None:
+        if self.context and not find_errors(self.characters):
+            close_quotations([*unmarked(self.context), *self.characters])
+
+    def words(self) -> list[Word]:
+        """Its 書き下し文, without furigana."""
+        before = unmarked(self.context)
+        return [
+            Word(word.text, "", word.source - len(before))
+            for word in kakikudashi_words([*before, *self.characters])
+            if word.source >= len(before) and word.text not in LINE_BREAKS
+        ]
+
+
+def passages(characters: Sequence[Character], context: str = "") -> list[Passage]:
+    """The whole of a text, passage by passage."""
+    text = [*unmarked(context), *characters]
+    offset = len(text) - len(characters)
+    starts = [offset, *(offset + start for start in _sentence_starts(characters)[1:])]
+    opened: list[str] = []
+    result = []
+    for start, end in pairwise([0, *starts, len(text)]):
+        if start >= offset and start < end:
+            result.append(Passage(text[start:end], "".join(opened[-MAX_DEPTH:])))
+        for index in range(start, end):
+            char = text[index].text
+            if char in BRACKETS:
+                opened.append("".join(map(_introducing, text[max(0, index - 2) : index])) + char)
+            elif char in LINE_BREAKS:
+                opened.clear()
+            elif char in _CLOSERS and opened:
+                opened.pop()
+    return result
+
+
+def _introducing(character: Character) -> str:
+    """What stands before a bracket, as far as it can show that speech follows."""
+    return (
+        character.text if character.text in COMMAS or (is_kanbun(character.text) and not character.kaeriten) else "〓"
+    )
+
+
+def _sentence_starts(characters: Sequence[Character]) -> list[int]:
+    """A sentence that a return runs into is part of the one before."""
+    starts = [sentence.start for sentence in sentences(characters)]
     try:
         order = transduce(characters)
     except MarkError:
-        return sentences(characters)
-    # By character: the earliest one that is read after it.
-    earliest_after = {}
+        return starts
+    earliest_to_come = {}
     earliest = len(characters)
     for index in reversed(order):
-        earliest = earliest_after[index] = min(earliest, index)
-    joined: list[range] = []
-    for sentence in sentences(characters):
-        if joined and earliest_after[sentence.start] < sentence.start:
-            joined[-1] = range(joined[-1].start, sentence.stop)
-        else:
-            joined.append(sentence)
-    return joined
-
-
-def passages(characters: Sequence[Character]) -> list[list[Character]]:
-    """The whole text in pieces: a sentence each, or a quotation, whose closing と depends on all of it."""
-    starts = [0]
-    depth = 0
-    for previous, sentence in pairwise(closed_sentences(characters)):
-        for index in previous:
-            text = characters[index].text
-            depth = max(0, depth + (text in BRACKETS) - (text in _CLOSERS))
-        if not depth or characters[sentence.start - 1].text in LINE_BREAKS:
-            starts.append(sentence.start)
-            depth = 0
-    return [list(characters[start:end]) for start, end in pairwise([*starts, len(characters)])]
+        earliest = earliest_to_come[index] = min(earliest, index)
+    return [start for start in starts if earliest_to_come[start] >= start or start == starts[0]]

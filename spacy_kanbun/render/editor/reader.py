@@ -40,7 +40,7 @@ class Reader:
             parts = passages(characters)
             if len(parts) == 1:
                 return list(characters)
-            return [character for passage in parts for character in self.read(passage)]
+            return [character for passage in parts for character in self.read(passage.characters)]
         return [replace(new, given=old.given) for old, new in zip(characters, read, strict=True)]
 
     def alternatives(self, sentence: Sequence[Character]) -> list[Alternative]:

@@ -1,15 +1,16 @@
 """What the page may ask. It sends passages back as the records that it was given."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from ...kundoku.kunten import Character
 from ...kundoku.styles import Style
 from ...notations import scan
-from .passages import closed_sentences
+from .passages import Passage
 
 MAX_LENGTH = 20_000
+_CONTEXT: TypeAdapter[str] = TypeAdapter(Annotated[str, Field(max_length=100)])
 
 
 def read_characters(text: str, notation: str | None) -> list[Character]:
@@ -17,15 +18,13 @@ def read_characters(text: str, notation: str | None) -> list[Character]:
     source = scan(text, notation)
     if source.faults:
         raise source.faults[0]
-    return _within_limit(source.characters)
+    _require_within_limit(len(source.characters))
+    return source.characters
 
 
-def _within_limit(characters: list[Character]) -> list[Character]:
-    if len(characters) > MAX_LENGTH:
-        raise ValueError(
-            f"The editor holds at most {MAX_LENGTH:,} characters, not {len(characters):,}. Split the text."
-        )
-    return characters
+def _require_within_limit(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise ValueError(f"The editor holds at most {MAX_LENGTH:,} characters, not {length:,}. Split the text.")
 
 
 class Settings(BaseModel):
@@ -43,26 +42,31 @@ class Paste(Settings):
 class Passages(Settings):
     records: list[str] = Field(max_length=MAX_LENGTH)
 
-    def characters(self) -> list[Character]:
-        return _within_limit([character for record in self.records for character in read_characters(record, "jsonl")])
+    def passages(self) -> list[Passage]:
+        found = []
+        for record in self.records:
+            context, _, jsonl = record.partition("\n")
+            found.append(Passage(read_characters(jsonl, "jsonl"), _CONTEXT.validate_json(context)))
+        _require_within_limit(sum(len(passage.characters) for passage in found))
+        return found
+
+    def joined(self) -> Passage:
+        found = self.passages()
+        return Passage(
+            [character for passage in found for character in passage.characters], found[0].context if found else ""
+        )
 
 
 class Place(Passages):
-    """A character of the passages, by its index in all of them."""
+    """A character, by its index in all the passages."""
 
     index: int = Field(ge=0)
 
-    def characters(self) -> list[Character]:
-        characters = super().characters()
-        if self.index >= len(characters):
-            raise ValueError(f"There is no character {self.index + 1} in a passage of {len(characters)}.")
-        return characters
-
-    def sentence(self, characters: list[Character]) -> slice:
-        for sentence in closed_sentences(characters):
-            if self.index in sentence:
-                return slice(sentence.start, sentence.stop)
-        raise ValueError("A line break belongs to no sentence. Choose a kanji.")
+    def joined(self) -> Passage:
+        passage = super().joined()
+        if self.index >= len(passage.characters):
+            raise ValueError(f"There is no character {self.index + 1} in a passage of {len(passage.characters)}.")
+        return passage
 
 
 class Correction(Place):
@@ -70,18 +74,14 @@ class Correction(Place):
     value: str | bool
 
 
-class Reading(Place):
+class Reading(Passages):
     reading: str
 
 
-class Choice(Place):
-    """`marked` is the record of one of the sentence's alternatives."""
+class Choice(Passages):
+    """`marked` is one of the passage's alternatives, as JSONL."""
 
     marked: str
-
-
-class Reset(Place):
-    scope: Literal["character", "sentence"]
 
 
 class Export(Passages):

@@ -7,15 +7,14 @@ from typing import Any
 from ...kundoku.automaton import MarkError, find_errors
 from ...kundoku.constructions import find_constructions
 from ...kundoku.kunten import Character, is_readable
-from ...notations import dump
 from ..cells import Typesetter
 from ..columns import break_line
 from ..markup import flowing_column_html
 from ..pages import STYLES, printed_notes
-from ..prose import kakikudashi_words, prose_cells
-from ..reading import order_numbers
+from ..prose import prose_cells
+from ..reading import lines, order_numbers
 from .corrections import given_only
-from .passages import closed_sentences
+from .passages import Passage
 
 # In ems of the kanji: twelve of them and their headroom. The page's style sheet has the same figure.
 COLUMN_LENGTH = 25
@@ -27,43 +26,31 @@ _SHOWN_FIELDS = (
 )
 
 
-def passage_view(characters: Sequence[Character]) -> dict[str, Any]:
-    """A passage's `record`, which is all that the page need keep, and how to show it. Indices are within it."""
+def passage_view(passage: Passage) -> dict[str, Any]:
+    """How to show a passage. Indices count from its start."""
+    characters = passage.characters
     problem = _problem(characters)
     numbers = {} if problem else order_numbers(characters)
-    words = [] if problem else list(kakikudashi_words(characters))
-    constructions = [] if problem else find_constructions(characters)
+    words = [] if problem else passage.words()
     notes = printed_notes(characters)
     typesetter = Typesetter(characters, numbers, {index: number for number, index in enumerate(notes, 1)})
-    sentences = []
-    for sentence in closed_sentences(characters):
-        reading = [word._replace(furigana="") for word in words if word.source in sentence]
-        columns = {
-            "kanbun": break_line(typesetter.cells(sentence), COLUMN_LENGTH),
-            "kakikudashi": break_line(prose_cells(reading), COLUMN_LENGTH / STYLES["kakikudashi"].size - 1),
-        }
-        sentences.append(
-            {
-                "start": sentence.start,
-                "end": sentence.stop,
-                "html": "".join(
-                    flowing_column_html(part, column.runs()) for part in columns for column in columns[part]
-                ),
-                "reading": "".join(word.text for word in reading),
-                "constructions": [
-                    {"start": start, "end": end, "label": rule.label, "form": rule.form, "ja": rule.ja, "en": rule.en}
-                    for start, end, rule in constructions
-                    if start in sentence
-                ],
-            }
-        )
+    cells = [cell for line in lines(characters) for cell in typesetter.cells(line)]
+    columns = {
+        "kanbun": break_line(cells, COLUMN_LENGTH),
+        "kakikudashi": break_line(prose_cells(words), COLUMN_LENGTH / STYLES["kakikudashi"].size - 1),
+    }
     return {
-        "record": dump(characters, "jsonl").text,
+        "record": passage.record,
+        "html": "".join(flowing_column_html(part, column.runs()) for part in columns for column in columns[part]),
+        "reading": "".join(word.text for word in words),
         "characters": [
             _character_view(character, numbers.get(index, []), notes.get(index, ""))
             for index, character in enumerate(characters)
         ],
-        "sentences": sentences,
+        "constructions": [
+            {"start": start, "end": end, "label": rule.label, "form": rule.form, "ja": rule.ja, "en": rule.en}
+            for start, end, rule in ([] if problem else find_constructions(characters))
+        ],
         "problem": problem and {"index": problem.index, "message": f"{problem.cause}. {problem.mend}."},
     }
 

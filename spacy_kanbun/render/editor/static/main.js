@@ -25,6 +25,7 @@ function restoreSettings() {
 function drawToolbar() {
   const doubts = work.characters.filter((character) => character.doubt).length;
   Object.assign(byId("next-doubt"), { textContent: t("nextDoubt", doubts), disabled: !doubts });
+  byId("text").classList.toggle("numbered", byId("show-order").checked);
   for (const direction of ["undo", "redo"]) byId(direction).disabled = !work.history[direction].length;
   for (const button of document.querySelectorAll(".needs-text")) button.disabled = !work.passages.length;
 }
@@ -33,6 +34,7 @@ for (const direction of ["undo", "redo"]) byId(direction).onclick = () => inTurn
 byId("next-doubt").onclick = () => selectNext(1, (character) => character.doubt);
 byId("style").onchange = byId("furigana-choice").onchange = () =>
   inTurn(() => work.passages.length && work.replaceAll("read", { records: work.records }));
+byId("show-order").onchange = drawToolbar;
 byId("language").onclick = () => {
   translatePage(language() === "ja" ? "en" : "ja");
   keepSettings();

@@ -44,8 +44,8 @@ function drawCharacter({ passage, index, character }) {
   if (problem) byId("problem").textContent = `${t("problem", passage.characters[problem.index].text)}\n${problem.message}`;
 }
 
-function drawConstructions({ at, sentence }) {
-  const entries = sentence.constructions.map((found) =>
+function drawConstructions({ at, passage }) {
+  const entries = passage.constructions.map((found) =>
     make(
       "div",
       {
@@ -57,23 +57,24 @@ function drawConstructions({ at, sentence }) {
     ),
   );
   byId("constructions").replaceChildren(...entries);
+  byId("labels").textContent = [...new Set(passage.constructions.map((found) => found.label))].join("・");
   byId("grammar").hidden = !entries.length;
 }
 
-function drawAlternatives({ passage, sentence }) {
+function drawAlternatives({ passage }) {
   const list = byId("alternatives");
-  if (list.sentence === sentence) return;
-  list.sentence = sentence;
+  if (list.passage === passage) return;
+  list.passage = passage;
   list.replaceChildren();
   clearTimeout(alternativesTimer);
   alternativesTimer = setTimeout(async () => {
-    const request = ask("alternatives", { records: [passage.record], index: sentence.start });
+    const request = ask("alternatives", { records: [passage.record] });
     const { alternatives } = await request.catch(() => ({ alternatives: [] }));
-    if (list.sentence !== sentence) return;
+    if (list.passage !== passage) return;
     const buttons = alternatives.map(({ reading, probability, marked }) =>
       make(
         "button",
-        { ariaPressed: reading === sentence.reading, onclick: () => correct("choose", { marked }) },
+        { ariaPressed: reading === passage.reading, onclick: () => correct("choose", { marked }) },
         make("span", {}, reading),
         make("small", {}, probability < 0.005 ? "<1%" : `${Math.round(probability * 100)}%`),
       ),
@@ -88,7 +89,7 @@ export function drawPanel() {
   byId("help").hidden = Boolean(found);
   if (!found) return;
   drawCharacter(found);
-  fill(byId("reading"), found.sentence.reading, `${found.at} ${found.sentence.start}`);
+  fill(byId("reading"), found.passage.reading, found.at);
   drawAlternatives(found);
   drawConstructions(found);
 }
@@ -114,6 +115,6 @@ byId("reading").onkeydown = (event) => {
   event.preventDefault();
   byId("align").click();
 };
-byId("reset-character").onclick = () => correct("reset", { scope: "character" });
-byId("reset-sentence").onclick = () => correct("reset", { scope: "sentence" });
+byId("reset-character").onclick = () => correct("reset-character");
+byId("reset-sentence").onclick = () => correct("reset-sentence");
 selection.addEventListener("change", drawPanel);

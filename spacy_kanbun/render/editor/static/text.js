@@ -9,8 +9,7 @@ export const selection = Object.assign(new EventTarget(), { place: null });
 
 function drawPassage(passage) {
   // The server has escaped the text in this HTML.
-  const sentences = passage.sentences.map(({ html }) => make("div", { className: "sentence", innerHTML: html }));
-  const element = make("div", { className: "passage" }, ...sentences);
+  const element = make("div", { className: "passage", innerHTML: passage.html });
   for (const run of element.querySelectorAll(".kanbun [data-i]")) {
     const character = passage.characters[run.dataset.i];
     const kind = run.className;
@@ -62,14 +61,17 @@ function point(event) {
   const run = event.type === "pointerleave" ? null : runAt(event);
   highlight("linked", run?.at, run?.index);
   text.querySelector(".pointed-at")?.classList.remove("pointed-at");
-  if (run) event.target.closest(".sentence").classList.add("pointed-at");
+  if (run) text.children[run.at].classList.add("pointed-at");
 }
 
 text.addEventListener("pointerover", point);
 text.addEventListener("pointerleave", point);
-text.addEventListener("click", (event) => {
+// Not on click: the kana typed for the last character are sent at this moment, and the passage is soon redrawn.
+text.addEventListener("pointerdown", (event) => {
   const run = runAt(event);
-  select(run && work.startOf(run.at) + run.index);
+  if (!run) return;
+  text.focus();
+  select(work.startOf(run.at) + run.index);
 });
 text.addEventListener("keydown", (event) => {
   const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -5,6 +5,7 @@ import { keep, recall } from "./storage.js";
 import { t } from "./words.js";
 
 const MAX_HISTORY = 200;
+const ABOUT_A_CHARACTER = ["correct", "reset-character"];
 const recordsOf = (passages) => passages.map((passage) => passage.record);
 
 class Work extends EventTarget {
@@ -24,14 +25,11 @@ class Work extends EventTarget {
     return this.passages.slice(0, at).reduce((sum, passage) => sum + passage.characters.length, 0);
   }
 
-  /** The passage and sentence at a place in the whole text, and the index within that passage. */
+  /** The passage at a place in the whole text, and the index within that passage. */
   locate(place) {
     let index = place;
     for (const [at, passage] of this.passages.entries()) {
-      if (index < passage.characters.length) {
-        const sentence = passage.sentences.find(({ start, end }) => start <= index && index < end);
-        return { at, index, passage, sentence, character: passage.characters[index] };
-      }
+      if (index < passage.characters.length) return { at, index, passage, character: passage.characters[index] };
       index -= passage.characters.length;
     }
     return null;
@@ -56,12 +54,13 @@ class Work extends EventTarget {
     this.#change(0, this.passages.length, (await ask(action, body)).passages);
   }
 
-  async correct(action, place, body) {
+  async correct(action, place, body = {}) {
     const { at, index } = this.locate(place);
     // Taking a full stop away joins a passage to the next.
     const count = body.field === "kutoten" ? 2 : 1;
     const records = recordsOf(this.passages.slice(at, at + count));
-    this.#change(at, records.length, (await ask(action, { records, index, ...body })).passages);
+    const { passages } = await ask(action, { records, ...body, ...(ABOUT_A_CHARACTER.includes(action) && { index }) });
+    this.#change(at, records.length, passages);
   }
 
   /** Take one step back ("undo") or forward ("redo"). */
