@@ -1,15 +1,19 @@
 """Turning the bytes of a user's file into text."""
 
+import re
 
-def decode(data: bytes) -> str:
-    """The text of a file saved as UTF-8, Shift_JIS or UTF-16, without its byte order mark.
+# In order of preference: bytes that are valid UTF-8 are UTF-8.
+_ENCODINGS = ["utf_8", "utf_16", "cp932"]
+# EUC-JP, GBK and Big5 often decode as Shift_JIS too, but mostly to these.
+_HALF_WIDTH = re.compile("[｡-ﾟ]")
 
-    RAISES (ValueError): If it is none of these.
-    """
+
+def encoding_of(data: bytes) -> str | None:
+    """The codec for bytes in UTF-8, UTF-16 or Shift_JIS, or None. UTF-8's byte order mark is left in the text."""
     from charset_normalizer import from_bytes
 
-    # The threshold is lifted because rare kanji look like noise to the library.
-    best = from_bytes(data, cp_isolation=["utf_8", "cp932", "utf_16"], threshold=1.0).best()
-    if best is None:
-        raise ValueError("It is not text in UTF-8, Shift_JIS or UTF-16. Save it as UTF-8 text.")
-    return str(best)
+    matches = from_bytes(data, steps=1, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    usable = [
+        m.encoding for m in matches if m.encoding != "cp932" or 3 * len(_HALF_WIDTH.findall(str(m))) < len(str(m))
+    ]
+    return min(usable, key=_ENCODINGS.index, default=None)

@@ -20,9 +20,11 @@ class ConstructionFinder:
     def __call__(self, doc: Doc) -> Doc:
         characters = get_characters(doc)
         found = find_constructions(characters)
-        tokens = token_indices(doc, offsets_of(characters)) if found else []
+        offsets = offsets_of(characters)
+        tokens = token_indices(doc, [offset for c in found for offset in (offsets[c.start], offsets[c.end] - 1)])
         doc.spans[SPANS_KEY] = [
-            Span(doc, tokens[start], tokens[end - 1] + 1, rule.label, span_id=rule.form) for start, end, rule in found
+            Span(doc, first, last + 1, rule.label, span_id=rule.form)
+            for (_, _, rule), first, last in zip(found, tokens[::2], tokens[1::2], strict=True)
         ]
         return doc
 

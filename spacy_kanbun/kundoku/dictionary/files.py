@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..decoding import decode
+from ..decoding import encoding_of
 from .entries import DictionaryError, Entry, make_entry
 
 FORMAT_VERSION = 1
@@ -33,7 +33,9 @@ def read_entries(path: str | os.PathLike[str]) -> list[Entry]:
             raise ValueError(f"It is larger than {MAX_FILE_BYTES // 1_000_000} MB.")
         if data.startswith(b"PK\x03\x04"):
             raise ValueError("It is an Excel or Word file. Save it as CSV or plain text.")
-        return parse_entries(decode(data))
+        if not (encoding := encoding_of(data)):
+            raise ValueError("It is not text in UTF-8, Shift_JIS or UTF-16. Save it as UTF-8 text.")
+        return parse_entries(data.decode(encoding))
     except (OSError, ValueError) as error:
         cause = f"{error.strerror}." if isinstance(error, OSError) else str(error)
         raise DictionaryError(f"Cannot use the dictionary {os.fspath(path)}:\n{cause}") from None
