@@ -78,7 +78,11 @@ def _set_margin_text(margin: BlockItemContainer, align: str, content: str) -> No
 
 
 def _run(text: str, properties: str = "") -> str:
-    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>' if text else ""
+    if not text:
+        return ""
+    # The hint keeps signs such as ① upright.
+    properties = f'<w:rFonts w:hint="eastAsia"/>{properties}'
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
 
 
 def _paragraph(style: str, content: str, properties: str = "") -> str:
@@ -116,10 +120,10 @@ class _Writer:
             document.styles.element.append(_element(style))
 
     def _styles(self) -> Iterator[str]:
-        lanes = {"kanbun": (1, _COLUMN_WIDTH), "lane": (HALF, _LANE_WIDTH)}
-        lanes["margin"] = (10 / self.sheet.size, 12 / self.sheet.size)
-        for part, (size, width) in (STYLES | lanes).items():
-            indent = 0 if part in lanes else self._twips(HEADROOM * size)
+        own = {"kanbun": (1, _COLUMN_WIDTH), "lane": (HALF, _LANE_WIDTH)}
+        own["margin"] = (10 / self.sheet.size, 12 / self.sheet.size)
+        for part, (size, width) in (STYLES | own).items():
+            indent = 0 if part in own else self._twips(HEADROOM * size)
             yield (
                 f'<w:style w:type="paragraph" w:customStyle="1" w:styleId="Kanbun-{part}">'
                 f'<w:name w:val="{_STYLE_NAMES[part]}"/><w:qFormat/><w:pPr>{"<w:keepNext/>" * (part == "heading")}'
@@ -127,7 +131,7 @@ class _Writer:
                 '<w:snapToGrid w:val="0"/>'
                 f'<w:spacing w:after="0" w:line="{self._twips(width)}" w:lineRule="exact"/><w:ind w:left="{indent}"/>'
                 '<w:textAlignment w:val="baseline"/></w:pPr>'
-                f'<w:rPr><w:rFonts w:ascii="{_FONT}" w:eastAsia="{_FONT}" w:hAnsi="{_FONT}" w:hint="eastAsia"/>'
+                f'<w:rPr><w:rFonts w:ascii="{_FONT}" w:eastAsia="{_FONT}" w:hAnsi="{_FONT}"/>'
                 f'{"<w:b/>" * (part == "title")}<w:sz w:val="{self._half_points(size)}"/>'
                 '<w:lang w:val="ja-JP" w:eastAsia="ja-JP"/></w:rPr></w:style>'
             )
@@ -146,8 +150,8 @@ class _Writer:
             yield from [_paragraph(paragraph.part, "<w:r><w:tab/></w:r>", tabs)] * len(paragraph.columns)
         else:
             size, furigana = STYLES[paragraph.part].size, self.sheet.shows("furigana")
-            runs = (self._ruby(_run(printed(w.text)), printed(w.furigana) * furigana, size) for w in paragraph.words)
-            yield _paragraph(paragraph.part, "".join(runs))
+            words = (self._ruby(_run(printed(w.text)), printed(w.furigana) * furigana, size) for w in paragraph.words)
+            yield _paragraph(paragraph.part, "".join(words))
 
     def _ruby(self, base: str, kana: str, size: float, align: str = "center") -> str:
         if not kana.strip(_SPACE):

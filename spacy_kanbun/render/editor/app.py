@@ -23,7 +23,7 @@ from .reader import Reader
 from .requests import Choice, Correction, Export, Passages, Paste, Place, Reading, Settings, read_characters
 from .view import passage_view
 
-MAX_BODY = 8 * 1024 * 1024
+MAX_BODY = 8_000_000
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 # Runs are placed by style attributes. Nothing may come from anywhere but this server.
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'"

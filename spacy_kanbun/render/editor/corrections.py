@@ -1,7 +1,7 @@
 """What a correction changes. Each names its fields in `Character.given`; the model then fills in the rest."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ MAX_KANA = 20
 _ORDER_FIELDS = ("kaeriten", "tateten", "silent", "twice")
 _READING_FIELDS = (*_ORDER_FIELDS, "okurigana", "in_kana", "pause", "second_reading")
 _SWITCHES = ("tateten", "silent", "twice", "in_kana")
-_SCRIPTS = {"okurigana": to_katakana, "furigana": to_hiragana, "second_reading": str}
+_SCRIPTS: dict[str, Callable[[str], str]] = {"okurigana": to_katakana, "furigana": to_hiragana, "second_reading": str}
 _PUNCTUATION = COMMAS | SENTENCE_ENDS
 
 

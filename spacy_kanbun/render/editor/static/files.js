@@ -1,11 +1,10 @@
 // Text coming in, and handouts and notations going out.
 import { byId, make, say } from "./dom.js";
-import { inTurn, post } from "./server.js";
+import { MAX_BYTES, inTurn, post } from "./server.js";
 import { select } from "./text.js";
 import { t } from "./words.js";
 import { work } from "./work.js";
 
-const MAX_FILE_BYTES = 6_000_000;
 // Each layer, whether it is printed at first, and whether it is blank in the exercise at first.
 const LAYERS = [
   ["kaeriten", true, false],
@@ -43,7 +42,7 @@ async function openText(text, notation) {
 }
 
 async function openFile(file) {
-  if (file.size > MAX_FILE_BYTES) throw new Error(t("tooLarge"));
+  if (file.size > MAX_BYTES) throw new Error(t("tooLarge"));
   const bytes = await file.arrayBuffer();
   let text;
   try {

@@ -1,6 +1,7 @@
 import { byId, say } from "./dom.js";
 import { t } from "./words.js";
 
+export const MAX_BYTES = 8_000_000;
 const FAILURES = { open: "cannotOpen", align: "cannotAlign" };
 
 export async function post(action, body) {
@@ -8,12 +9,13 @@ export async function post(action, body) {
   const request = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ ...settings, ...body }),
+    body: new TextEncoder().encode(JSON.stringify({ ...settings, ...body })),
   };
+  // The server would hang up on it, which looks as if it had stopped.
+  if (request.body.length > MAX_BYTES) throw new Error(t("tooLarge"));
   const response = await fetch(`/api/${action}`, request).catch(() => {
     throw new Error(t("offline"));
   });
-  if (response.status === 413) throw new Error(t("tooLarge"));
   if (!response.ok) throw new Error(`${t(FAILURES[action] ?? "failed")}\n${(await response.json()).error}`);
   return response;
 }
