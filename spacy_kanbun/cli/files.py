@@ -16,15 +16,12 @@ from typing import Any, BinaryIO, TextIO
 
 import typer
 
+from ..kundoku.decoding import encoding_of
 from ..notations import NotationError
 
 INVALID, FAILED = 1, 2
 _CLOSED_PIPE = 141
 _BLOCK_SIZE = 1 << 16
-# In order of preference: bytes that are valid UTF-8 are UTF-8.
-_ENCODINGS = ["utf_8", "utf_16", "cp932"]
-# EUC-JP, GBK and Big5 often decode as Shift_JIS too, but mostly to these.
-_HALF_WIDTH = re.compile("[｡-ﾟ]")
 
 
 def report(message: object) -> None:
@@ -125,14 +122,10 @@ class Input:
             raise self._undecodable(f"{codecs.lookup(encoding).name} throughout") from None
 
     def _encoding_of(self, lines: bytes) -> str:
-        from charset_normalizer import from_bytes
-
         # In UTF-16 a line feed is two bytes, and the lines may have been cut between them.
         sample = lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines
-        matches = from_bytes(sample, steps=1, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-        for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
-            if match.encoding != "cp932" or 3 * len(_HALF_WIDTH.findall(str(match))) < len(str(match)):
-                return match.encoding
+        if encoding := encoding_of(sample):
+            return encoding
         raise self._undecodable("UTF-8, UTF-16 or Shift_JIS")
 
     def _undecodable(self, expected: str) -> ValueError:

@@ -70,14 +70,14 @@ def read_cli(
     dictionary_status = dictionary.stat() if dictionary else None
     if furigana is None and destination.format in ("kakikudashi", "plain", "unicode"):
         furigana = "none"
-    nlp = _load(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
+    nlp = load_pipeline(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
     reader = _Reader(nlp, destination.format, furigana, alternatives)
     with _progress(source, destination) as progress:
         lines = reader.lines(marked.lines(partial=True), progress)
         destination.write(lines, source.status, dictionary_status, at_once=source.path is None)
 
 
-def _load(model: str, dictionary: Path | None, wants_syntax: bool, **settings: str | None) -> Language:
+def load_pipeline(model: str, dictionary: Path | None, wants_syntax: bool, **settings: str | None) -> Language:
     try:
         nlp = spacy.load(model)
     except OSError as error:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .automaton import transduce
 from .forms import fold
-from .function_words import KANA_FORMS, OWN_KANA, SECOND_READINGS, SILENT_COSTS
+from .function_words import AUXILIARIES, KANA_FORMS, OWN_KANA, SECOND_READINGS, SILENT_COSTS, TAKE_NO_PARTICLE
 from .kana import is_hiragana, to_hiragana, to_katakana
 from .kunten import COMMAS, REPEAT_MARKS, SENTENCE_ENDS, Character, is_readable, split_characters, unmarked
 from .nesting import NotExpressibleError, with_order
@@ -21,6 +21,8 @@ _PUNCTUATION = COMMAS | SENTENCE_ENDS | {"・"}
 # Costs that choose between alignments when a character occurs more than once.
 _RETURN = 0.05
 _COMPOUND = 0.4
+_PASSES_OVER_TWIN = 0.25
+_AUXILIARY_IN_PLACE = 1.0
 _RETURN_WITHOUT_PARTICLE = 0.3
 _PUNCTUATION_MISMATCH = 0.3
 _RETURN_OVER_PUNCTUATION = 0.4
@@ -189,6 +191,7 @@ class _Aligner:
         cost = path.cost + (_LATER_KANA * step.start + _LONGER_KANA * len(step.stem) if step.stem else 0)
         steps = (*path.steps, step)
         if index > path.furthest:
+            cost += self._cost_of_reading_in_place(path, step)
             skipped = range(path.furthest + 1, index)
             crosses = any(self.characters[i].text in _PUNCTUATION for i in skipped)
             cost += _PUNCTUATION_MISMATCH * (crosses != (step.start in self.pauses))
@@ -205,13 +208,27 @@ class _Aligner:
         if _is_begun(path, index):
             cost += _SECOND_READING
         elif not step.stem and path.next_in_compound is None:
-            cost += _RETURN_WITHOUT_PARTICLE * (self.kana[step.start - 1] in "＊のが")
+            cost += _RETURN_WITHOUT_PARTICLE * (not self._may_return(step))
         dropped = self._cost_of_dropping(path, above)
         if dropped is not None and not self._compound_goes_on(step, above):
             return _Path(cost + dropped, steps, below, path.furthest, None)
         if above[0] == index + 1:
             return _Path(cost + _COMPOUND, steps, below + above, path.furthest, index + 1)
         return None
+
+    def _may_return(self, step: _Step) -> bool:
+        """Whether the kana before this step would lead into a return: 瑟を鼓す and 師無し do, 吾が老 does not."""
+        before = self.kana[step.start - 1]
+        return before not in "のが" and (before != "＊" or self.keys[step.source] in TAKE_NO_PARTICLE)
+
+    def _cost_of_reading_in_place(self, path: _Path, step: _Step) -> float:
+        key = self.keys[step.source]
+        if key in AUXILIARIES and step.stem:
+            return _AUXILIARY_IN_PLACE
+        # In 鼓瑟鼓琴 the first 鼓 is due, and in 使使 the first is the auxiliary.
+        twin_waits = any(self.keys[index] == key for index in path.waiting[-2:]) and self._may_return(step)
+        twin_follows = key in AUXILIARIES and self.keys[step.source + 1 : step.source + 2] == [key]
+        return _PASSES_OVER_TWIN * (twin_waits or twin_follows)
 
     def _compound_goes_on(self, step: _Step, above: tuple[int, ...]) -> bool:
         """Whether a character that could be dropped is instead read next, as in 賜与."""

@@ -24,7 +24,7 @@ _ROWS += ["はひふへ", "ばびぶべ", "まみむめ", "らりるれ", "や�
 _A_COLUMN = {kana: row[0] for row in _ROWS for kana in row}
 _U_COLUMN = "".join(row[2] for row in _ROWS)
 _PARTICLE = re.compile(
-    f"(?:[{_U_COLUMN}にとてをのんきれせけへめえり][はばがかや]|[にをとのもぞ]|[にとしじりきぎひびみち]て|ども?)$"
+    f"(?:[{_U_COLUMN}にとてをのんきれせぜけげへべめえねでり][はばがかや]|[にをとのもぞ]|[にとしじりきぎひびみち]て|ども?)$"
 )
 _NEGATED = re.compile("ざら$")
 _ALWAYS_IRREALIS = re.compile("(?:[せぜ]|しめ|[かがさたなはばまら]れ)$")

@@ -46,13 +46,16 @@ KANA_FORMS = _table(
     ("之", "の|が", False),
     ("者", "は|ば", False),
     ("也", "なり|な(?=[るれ])", False),
-    ("乎哉夫矣与", "かな", False),
-    ("乎哉也邪耶与歟", "や|か(?![らりるれな])", False),
+    ("乎哉夫矣与", "かな(?=と?(?![ぁ-ん]))", False),
+    ("乎哉也邪耶与歟", "[やか](?=と?(?![ぁ-ん]))", False),
     ("乎也", "よ(?!り)", False),
     ("耳爾已", "のみ", False),
     ("而", "の(?=み)", False),
     ("已", "(?<=の)み", False),
 )
+
+# In kana, these are always read after what follows them.
+AUXILIARIES = frozenset(key for key, forms in KANA_FORMS.items() if all(form.returned_to for form in forms))
 
 SECOND_READINGS = _table(
     ("未", _NEGATIVE + "|じ", True),
@@ -61,6 +64,9 @@ SECOND_READINGS = _table(
     ("当応宜須合", _BESHI, True),
     ("猶由", _GOTOSHI, True),
 )
+
+# These follow the word they are returned to from with no particle between: 朋有り.
+TAKE_NO_PARTICLE = frozenset(map(fold, "有無莫多少"))
 
 # Kana that belong to the kanji before them, though they look like a function word.
 OWN_KANA = frozenset((fold(word[0]), word[1]) for word in ["必ず", "其の", "吾が", "我が"])

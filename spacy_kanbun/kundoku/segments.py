@@ -67,7 +67,7 @@ def runs(characters: Sequence[Character], unbroken: Sequence[bool] = ()) -> Iter
         if len(key) != 1:
             if key == _REPEAT:
                 key = keys[-1] if keys and keys[-1] not in PUNCTUATION_KEYS else UNKNOWN
-            elif unbroken and unbroken[index]:
+            elif unbroken and (unbroken[index] or character.kaeriten or character.tateten):
                 key = UNKNOWN if key == _FOREIGN else ""
             elif key and (key != _SPACE or _parts_phrases(characters, index)):
                 if keys and not (len(keys) <= MAX_JAPANESE_WORD and is_hiragana(character.text)):

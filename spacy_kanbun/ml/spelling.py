@@ -17,7 +17,7 @@ def styled(keys: str, steps: Sequence[tuple[int, int]], kana: Sequence[Kana], st
     if style == "school":
         return list(kana)
     written = []
-    for step, ((position, role), own) in enumerate(zip(steps, kana, strict=True)):
+    for step, ((position, _), own) in enumerate(zip(steps, kana, strict=True)):
         if own != NO_KANA or keys[position] == "亦":
             following = kana[step + 1] if step + 1 < len(kana) else NO_KANA
             own = modernise(keys[position], own, form_before(following, False) == Form.IRREALIS)

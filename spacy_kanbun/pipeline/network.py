@@ -1,6 +1,6 @@
 """`kanbun_network`: holds, trains and saves the one network that the other components read."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +12,6 @@ from spacy.training import Example
 from spacy.util import ensure_path, load_config, registry
 from thinc.api import Model, Optimizer
 
-from ..kundoku.styles import Style
 from ..ml.architectures import network_of
 from ..ml.network import Network
 from ..ml.samples import Sample, has_kana, reading_samples
@@ -21,6 +20,8 @@ from .storage import get_characters
 NAME = "kanbun_network"
 # A corpus reader may put a ready Sample in the reference's user_data under this key.
 SAMPLE = "kanbun_sample"
+# Under this key it may name the style that the reference is written in, if not "school".
+STYLE = "kanbun_style"
 DEFAULT_MODEL = {
     "@architectures": "spacy-kanbun.Network.v1",
     "head_width": 256,
@@ -40,10 +41,9 @@ class NetworkPipe:
 
     is_trainable = True
 
-    def __init__(self, name: str, model: Model, style: Style) -> None:
+    def __init__(self, name: str, model: Model) -> None:
         self.name = name
         self.model = model
-        self.style = style
 
     def __call__(self, doc: Doc) -> Doc:
         return doc
@@ -55,7 +55,8 @@ class NetworkPipe:
                 samples.append(ready)
             else:
                 characters = get_characters(example.reference)
-                samples += reading_samples(characters, self.style, kana=has_kana(characters))
+                style = example.reference.user_data.get(STYLE, "school")
+                samples += reading_samples(characters, style, kana=has_kana(characters))
         return samples
 
     def initialize(
@@ -111,10 +112,9 @@ class NetworkPipe:
         return self
 
 
-@Language.factory(NAME, default_config={"model": DEFAULT_MODEL, "style": "school"})
-def make_network(nlp: Language, name: str, model: Model, style: Style) -> NetworkPipe:
-    """style (str): The style in which the readings of training Docs are written."""
-    return NetworkPipe(name, model, style)
+@Language.factory(NAME, default_config={"model": DEFAULT_MODEL})
+def make_network(nlp: Language, name: str, model: Model) -> NetworkPipe:
+    return NetworkPipe(name, model)
 
 
 def find_network(nlp: Language) -> Network:
@@ -130,4 +130,4 @@ def _shipped_network() -> Network:
     folder = Path(str(files("ja_kanbun"))) / "pipeline"
     config: Any = load_config(folder / "config.cfg", interpolate=True)
     model = registry.resolve({"model": config["components"][NAME]["model"]})["model"]
-    return network_of(NetworkPipe(NAME, model, "school").from_disk(folder / NAME).model)
+    return network_of(NetworkPipe(NAME, model).from_disk(folder / NAME).model)

@@ -12,9 +12,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..api import make_doc
 from ..kundoku.forms import DISTINCT, merge
+from ..kundoku.styles import Style
 from ..ml.samples import Sample
-from ..pipeline.network import SAMPLE
+from ..notations import parse, split_lines
+from ..pipeline.network import SAMPLE, STYLE
 
 logger = logging.getLogger("spacy")
 Reader = Callable[[Language], Iterable[Example]]
@@ -99,3 +102,26 @@ def create_batcher(size: int, groups: int) -> Callable[[Iterable[Example]], Iter
                     batch = []
 
     return batches
+
+
+@registry.misc("spacy-kanbun.Steps.v1")
+def count_steps(path: str | Path, passes: float, batch_characters: int, most: int) -> int:
+    """Enough steps for so many passes over the readings, so that a small corpus trains in minutes."""
+    files = [file for name in ("readings", "drill", "human") if (file := Path(path) / f"{name}.jsonl").exists()]
+    characters = sum(len(sample["text"]) for file in files for sample in srsly.read_jsonl(file))  # type: ignore[call-overload,index]
+    return max(1, min(most, round(passes * characters / batch_characters)))
+
+
+@registry.readers("spacy-kanbun.MarkedText.v1")
+def create_marked_text_reader(path: str | Path, style: Style = "school", notation: str | None = None) -> Reader:
+    """An example for each line of a UTF-8 file in any notation, such as the JSONL of `spacy kanbun align`."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for line in split_lines(parse(Path(path).read_text(encoding="utf-8-sig"), notation)):
+            characters = line.characters[:-1] if line.has_break else line.characters
+            if characters:
+                reference = make_doc(nlp, characters)
+                reference.user_data[STYLE] = style
+                yield Example(nlp.make_doc(reference.text), reference)
+
+    return read
