@@ -21,7 +21,7 @@ from ..notations import NotationError
 
 INVALID, FAILED = 1, 2
 _CLOSED_PIPE = 141
-_BLOCK_SIZE = 1 << 16
+_BLOCK_SIZE = 3 << 16
 
 
 def report(message: object) -> None:

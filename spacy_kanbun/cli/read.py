@@ -1,5 +1,6 @@
 """`spacy kanbun read`."""
 
+import gc
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,7 +31,8 @@ STYLES = ("school", "modern")
 FURIGANA = ("none", "hard", "all")
 MAX_ALTERNATIVES = 20
 _LISTS_ALTERNATIVES = ("kakikudashi", "brackets", "aozora", "unicode", "honkoku", "jsonl")
-_BATCH_LINES = 128
+# Enough for the pipeline to work on one part while the network runs on the next.
+_BATCH_CHARACTERS = 60_000
 
 
 @kanbun.command("read")
@@ -71,6 +73,9 @@ def read_cli(
     if furigana is None and destination.format in ("kakikudashi", "plain", "unicode"):
         furigana = "none"
     nlp = load_pipeline(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
+    # Reading makes many small objects and no cycles; without this a quarter of its time goes on collecting.
+    gc.freeze()
+    gc.set_threshold(200_000)
     reader = _Reader(nlp, destination.format, furigana, alternatives)
     with _progress(source, destination) as progress:
         lines = reader.lines(marked.lines(partial=True), progress)
@@ -136,7 +141,7 @@ class _Reader:
                 progress.update(len(batch))
 
     def _read(self, docs: list[Doc], batch: list[list[Character]]) -> Iterator[Line]:
-        for doc, characters in zip(self.nlp.pipe(docs, batch_size=_BATCH_LINES), batch, strict=True):
+        for doc, characters in zip(self.nlp.pipe(docs), batch, strict=True):
             yield from self._results(doc, characters[-1])
 
     def _read_singly(self, batch: list[list[Character]]) -> Iterator[Line]:
@@ -187,12 +192,14 @@ class _Reader:
 def _batches(lines: Iterable[list[Character]]) -> Iterator[list[list[Character]]]:
     """Batches of lines. Those before an invalid line are still answered."""
     batch: list[list[Character]] = []
+    size = 0
     try:
         for line in lines:
             batch.append(line)
-            if len(batch) == _BATCH_LINES:
+            size += len(line)
+            if size >= _BATCH_CHARACTERS:
                 yield batch
-                batch = []
+                batch, size = [], 0
     except ValueError:
         yield batch
         raise

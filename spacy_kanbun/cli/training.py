@@ -1,13 +1,9 @@
 """The commands that the steps of project.yml run."""
 
 import logging
-import random
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-import spacy
-import srsly
 import typer
 
 from . import options

@@ -12,7 +12,7 @@ from ..kundoku.kunten import Character
 from ..kundoku.segments import PUNCTUATION_KEYS, STOP
 from ..kundoku.styles import IRREGULAR_KEYS, STYLES, Kana, Style, modernise, parse_label
 from .inventory import Ints, stem_key
-from .network import Network
+from .network import Network, batches_by_length, unbatched
 from .samples import CLOSING_TO, NO_KANA, Kind
 from .viterbi import Floats, best_paths
 
@@ -75,7 +75,8 @@ class KanaDecoder:
                 for request, (decoded, is_broken) in zip(chosen, results, strict=True)
             ]
 
-        return self.network.in_batches([len(request.steps) for request in requests], work)
+        batches = list(batches_by_length([len(request.steps) for request in requests]))
+        return unbatched(batches, self.network.start(work, batches))
 
     def _decode(self, requests: Sequence[Request], wanted: int, check_conjugation: bool) -> list[tuple[Decoded, bool]]:
         """Each sentence's best labels, and whether they still break a rule."""

@@ -2,9 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import srsly
@@ -21,8 +22,10 @@ FORMAT_VERSION = 1
 BATCH_CHARACTERS = 1024
 MAX_THREADS = 4
 _INVENTORY, _TRANSFORMER, _ONNX = "inventory.msgpack", "transformer.msgpack", ".onnx"
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
 _SESSION_LOCK = threading.Lock()
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -37,6 +40,12 @@ def batches_by_length(lengths: Sequence[int], size: int = BATCH_CHARACTERS) -> I
         batch.append(index)
     if batch:
         yield batch
+
+
+def unbatched(batches: Sequence[list[int]], outputs: Iterable[Sequence[Result]]) -> list[Result]:
+    """The results of batches of indices, in the order of the indices."""
+    results = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
+    return [results[index] for index in range(len(results))]
 
 
 class Network(Shim):
@@ -132,31 +141,32 @@ class Network(Shim):
                 options.intra_op_num_threads = 1
                 options.log_severity_level = 3
                 self._sessions[part] = onnxruntime.InferenceSession(
-                    self._parts[part], options, ["CPUExecutionProvider"]
+                    self._parts[part], options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
                 )
             return self._sessions[part]
 
-    def in_batches(self, lengths: Sequence[int], work: Callable[[list[int]], Sequence[Result]]) -> list[Result]:
-        """Apply `work` to batches of indices, on several cores. Returns a result for each index, in order."""
-        batches = list(batches_by_length(lengths))
-        threads = min(MAX_THREADS, os.cpu_count() or 1, len(batches))
-        if threads > 1 and not self._has_learned and self._transformer is None:
-            with ThreadPoolExecutor(threads) as pool:
-                outputs = list(pool.map(work, batches))
-        else:
-            outputs = list(map(work, batches))
-        results = {
-            i: result
-            for batch, output in zip(batches, outputs, strict=True)
-            for i, result in zip(batch, output, strict=True)
-        }
-        return [results[index] for index in range(len(lengths))]
+    def start(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """Begin `work` on each item, on several cores. The results come in order, each as soon as it is ready."""
+        if len(items) < 2 or self._has_learned or self._transformer is not None:
+            return map(work, items)
+        pool = ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1))
+        results = pool.map(work, items)
+        pool.shutdown(wait=False)
+        return results
 
-    def apply_head(self, part: str, texts: Sequence[str]) -> tuple[list[Any], Ints]:
-        """Encode one batch and run a head on it. Returns the head's padded outputs and the lengths."""
-        rows, lengths = self.inventory.padded_rows(texts)
-        [states] = self.run("encoder", *self.inventory.encoder_inputs(rows, lengths))
-        return self.run(part, states, lengths), lengths
+    def start_head(
+        self, part: str, texts: Sequence[str], decode: Callable[[list[str], list[Any], Ints], Sequence[Result]]
+    ) -> Callable[[], list[Result]]:
+        """Begin to encode the texts and run a head on them. Calling what it returns gives a result for each text.
+
+        decode (Callable): From a batch's texts, the head's padded outputs and the lengths, to its results.
+        """
+        batches = list(batches_by_length(list(map(len, texts))))
+        grouped = [[texts[index] for index in batch] for batch in batches]
+        inputs = [self.inventory.encoder_inputs(*self.inventory.padded_rows(group)) for group in grouped]
+        # The threads run no Python to speak of, so they go on while the caller holds the interpreter.
+        outputs = self.start(lambda arrays: self.run(part, *self.run("encoder", *arrays), arrays[-1]), inputs)
+        return lambda: unbatched(batches, map(decode, grouped, outputs, [arrays[-1] for arrays in inputs]))
 
     def to_files(self) -> dict[str, bytes]:
         """The weights as named files. None is a pickle, so loading them runs no code."""

@@ -1,6 +1,6 @@
 """Predicting the reading order of sentences, and the marks that express it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from ..kundoku.kunten import Character
 from ..kundoku.marks import MARKS, RE
 from ..kundoku.nesting import NotExpressibleError, marks_from_waits
 from ..kundoku.segments import PUNCTUATION_KEYS
-from .inventory import code_points
+from .inventory import Ints, code_points
 from .network import Network
 from .order_search import ALL_KINDS, Order, freedoms, possible_kinds, search
 from .samples import Kind, structure_of
@@ -63,11 +63,15 @@ def _normalised(scores: Floats) -> Floats:
 
 
 def score_orders(network: Network, texts: Sequence[str]) -> list[Scores]:
+    return start_scoring_orders(network, texts)()
+
+
+def start_scoring_orders(network: Network, texts: Sequence[str]) -> Callable[[], list[Scores]]:
     special, penalties = _kind_penalties()
 
-    def work(batch: list[int]) -> list[Scores]:
-        (kinds, returns, memory), lengths = network.apply_head("order", [texts[index] for index in batch])
-        points = code_points("".join(texts[index].ljust(kinds.shape[1]) for index in batch)).reshape(kinds.shape[:2])
+    def decode(batch: list[str], outputs: list[Floats], lengths: Ints) -> list[Scores]:
+        kinds, returns, memory = outputs
+        points = code_points("".join(text.ljust(kinds.shape[1]) for text in batch)).reshape(kinds.shape[:2])
         kinds, returns = _normalised(kinds / network.temperature), _normalised(returns / network.temperature)
         best_kinds = (kinds + penalties[np.isin(points, special) * (1 + np.searchsorted(special, points))]).argmax(-1)
         best_returns = returns.argmax(-1)
@@ -82,7 +86,7 @@ def score_orders(network: Network, texts: Sequence[str]) -> list[Scores]:
             for i, (n, k, r) in enumerate(rows)
         ]
 
-    return network.in_batches(list(map(len, texts)), work)
+    return network.start_head("order", texts, decode)
 
 
 def marks_of(keys: str, kinds: Sequence[int], waits: Sequence[int]) -> list[str]:

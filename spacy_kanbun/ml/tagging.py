@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .inventory import Ints
 from .network import Network
 from .viterbi import Floats, best_paths
 
@@ -20,14 +21,14 @@ def predict_kutoten(network: Network, texts: Sequence[str]) -> list[list[str]]:
     windows = [(number, start) for number, text in enumerate(texts) for start in range(0, len(text), WINDOW)]
     shown = [texts[number][max(0, start - MARGIN) : start + WINDOW + MARGIN] for number, start in windows]
 
-    def work(batch: list[int]) -> list[list[int]]:
-        [scores], lengths = network.apply_head("punctuation", [shown[index] for index in batch])
+    def decode(_: list[str], outputs: list[Floats], lengths: Ints) -> list[list[int]]:
+        [scores] = outputs
         is_boundary = 1 - np.exp(scores[..., 0]) > BOUNDARY_THRESHOLD
         chosen = np.where(is_boundary, 1 + scores[..., 1:].argmax(-1), 0)
         return [row[:length] for row, length in zip(chosen.tolist(), lengths, strict=True)]
 
     results: list[list[str]] = [[] for _ in texts]
-    for (number, start), chosen in zip(windows, network.in_batches(list(map(len, shown)), work), strict=True):
+    for (number, start), chosen in zip(windows, network.start_head("punctuation", shown, decode)(), strict=True):
         results[number] += [KUTOTEN[choice] for choice in chosen[min(start, MARGIN) :][:WINDOW]]
     return results
 
@@ -45,8 +46,8 @@ def predict_words(network: Network, texts: Sequence[str]) -> list[list[tuple[int
     allowed = np.where(closes[:, None], opens[None, :], same_pos & ~opens[None, :])
     moves: Floats = np.where(allowed, 0, _FORBIDDEN).astype(np.float32)
 
-    def work(batch: list[int]) -> list[list[tuple[int, int, str]]]:
-        [scores], lengths = network.apply_head("words", [texts[index] for index in batch])
+    def decode(batch: list[str], outputs: list[Floats], lengths: Ints) -> list[list[tuple[int, int, str]]]:
+        [scores] = outputs
         scores[:, 0, ~opens] = _FORBIDDEN
         scores[np.arange(len(batch)), lengths - 1] += _FORBIDDEN * ~closes
         paths = best_paths(scores, np.broadcast_to(moves, (*scores.shape, len(tags))), lengths)
@@ -56,4 +57,4 @@ def predict_words(network: Network, texts: Sequence[str]) -> list[list[tuple[int
             results.append([(a, b, tags[path[a]][2:]) for a, b in zip(starts, [*starts[1:], length], strict=True)])
         return results
 
-    return network.in_batches(list(map(len, texts)), work)
+    return network.start_head("words", texts, decode)()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .inventory import Ints
 from .network import Network
 from .viterbi import Floats
 
@@ -24,8 +25,8 @@ class Tree(NamedTuple):
 def predict_trees(network: Network, clauses: Sequence[str]) -> list[Tree]:
     tags = network.inventory.tags
 
-    def work(batch: list[int]) -> list[Tree]:
-        (pos, arcs, deps), lengths = network.apply_head("syntax", [clauses[index] for index in batch])
+    def decode(_: list[str], outputs: list[Floats], lengths: Ints) -> list[Tree]:
+        pos, arcs, deps = outputs
         if ROOT in tags["deps"]:
             deps[..., tags["deps"].index(ROOT)] = -np.inf
         trees = []
@@ -37,7 +38,7 @@ def predict_trees(network: Network, clauses: Sequence[str]) -> list[Tree]:
             trees.append(Tree([tags["pos"][tag] for tag in pos[row, :length].argmax(-1)], heads, labels))
         return trees
 
-    return network.in_batches(list(map(len, clauses)), work)
+    return network.start_head("syntax", clauses, decode)()
 
 
 def best_tree(scores: Floats) -> list[int]:

@@ -14,7 +14,7 @@ from ..ml.choice import rank_markings
 from ..ml.order import Marking, confidences, marking_fields, score_orders
 from ..ml.samples import tied_to_previous
 from .okurigana import OkuriganaTagger
-from .storage import KUTOTEN, PINNED, get_characters
+from .storage import BEFORE_MARKS, get_characters
 
 
 class Alternative(NamedTuple):
@@ -34,7 +34,7 @@ def alternatives(nlp: Language, sentence: Doc | Span, n: int = 5) -> list[Altern
     if tagger is None:
         raise ValueError("Alternatives need a pipeline with the component kanbun_okurigana.")
     network = tagger.network
-    characters = get_characters(sentence, (*PINNED, KUTOTEN))
+    characters = get_characters(sentence, BEFORE_MARKS)
     found = segments(characters, tied_to_previous(characters))
     scored = score_orders(network, [segment.keys for segment in found])
 

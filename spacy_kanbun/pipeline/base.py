@@ -1,6 +1,9 @@
 """What the components that read the network have in common."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from spacy.language import Language
@@ -11,13 +14,16 @@ from ..ml.network import Network
 from .network import find_network
 
 # Docs are taken until they hold this many tokens, so that memory stays flat whatever their size.
-BATCH_TOKENS = 20_000
+BATCH_TOKENS = 10_000
 
 Annotation = TypeVar("Annotation")
 
 
 class KanbunPipe(Pipe, Generic[Annotation]):
     """`predict` leaves the Docs as they are and returns an annotation for each; `set_annotation` writes one."""
+
+    # Whether `pipe` begins a batch before it yields the one before, so that the network runs meanwhile.
+    looks_ahead = False
 
     def __init__(self, nlp: Language, name: str, scorer: Callable | None) -> None:
         self.nlp = nlp
@@ -31,6 +37,10 @@ class KanbunPipe(Pipe, Generic[Annotation]):
     def predict(self, docs: Sequence[Doc]) -> Sequence[Annotation]:
         raise NotImplementedError
 
+    def begin(self, docs: Sequence[Doc]) -> Callable[[], Sequence[Annotation]]:
+        """Start `predict`. Calling what this returns completes it."""
+        return partial(self.predict, docs)
+
     def set_annotation(self, doc: Doc, annotation: Annotation) -> None:
         raise NotImplementedError
 
@@ -43,14 +53,24 @@ class KanbunPipe(Pipe, Generic[Annotation]):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        begun: deque[tuple[list[Doc], Callable[[], Sequence[Annotation]]]] = deque()
         for docs in _batches(stream, batch_size):
             try:
-                self.set_annotations(docs, self.predict(docs))
+                begun.append((docs, self.begin(docs)))
             except Exception:
-                # One bad Doc must not cost its neighbours their results.
-                yield from self._one_by_one(docs)
-            else:
-                yield from docs
+                begun.append((docs, partial(self.predict, docs)))
+            if len(begun) > self.looks_ahead:
+                yield from self._complete(*begun.popleft())
+        if begun:
+            yield from self._complete(*begun.popleft())
+
+    def _complete(self, docs: list[Doc], predict: Callable[[], Sequence[Annotation]]) -> Iterable[Doc]:
+        try:
+            self.set_annotations(docs, predict())
+        except Exception:
+            # One bad Doc must not cost its neighbours their results.
+            return self._one_by_one(docs)
+        return docs
 
     def _one_by_one(self, docs: Sequence[Doc]) -> Iterator[Doc]:
         for doc in docs:
@@ -78,5 +98,9 @@ def _batches(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
 def map_flat(function: Callable[[list[Any]], Sequence[Any]], groups: Sequence[Sequence[Any]]) -> list[list[Any]]:
     """Apply a batch function to the items of all groups at once, and group its results alike."""
     items = [item for group in groups for item in group]
-    results = iter(function(items) if items else ())
-    return [[next(results) for _ in group] for group in groups]
+    return regroup(function(items) if items else (), groups)
+
+
+def regroup(results: Iterable[Any], groups: Sequence[Sequence[Any]]) -> list[list[Any]]:
+    remaining = iter(results)
+    return [list(islice(remaining, len(group))) for group in groups]

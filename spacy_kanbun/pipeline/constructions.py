@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..kundoku.constructions import LABELS, find_constructions, rules
 from .extensions import token_indices
-from .storage import get_characters, offsets_of
+from .storage import LAYERS, get_characters, hand_on, offsets_of
 
 SPANS_KEY = "constructions"
 
@@ -26,6 +26,7 @@ class ConstructionFinder:
             Span(doc, first, last + 1, rule.label, span_id=rule.form)
             for (_, _, rule), first, last in zip(found, tokens[::2], tokens[1::2], strict=True)
         ]
+        hand_on(doc, LAYERS, characters)
         return doc
 
 

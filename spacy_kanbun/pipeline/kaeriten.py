@@ -10,27 +10,37 @@ from spacy.tokens import Doc
 from ..kundoku.kunten import Character, is_private_use
 from ..kundoku.segments import PUNCTUATION_KEYS, UNKNOWN, Segment
 from ..ml.choice import choose_marking
-from ..ml.order import Scores, confidences, marking_fields, score_orders
-from .base import KanbunPipe, map_flat
+from ..ml.order import Scores, confidences, marking_fields, start_scoring_orders
+from .base import KanbunPipe, regroup
 from .sentences import ENCODED, Encoded, Sentences, sentences_of
-from .storage import KANA, KUTOTEN, MARKS, PINNED, set_records
+from .storage import BEFORE_KANA, BEFORE_MARKS, KANA, MARKS, hand_on, set_records
 
 
 class Marks(NamedTuple):
     """The predicted fields of each character, by offset."""
 
     records: list[tuple[int, dict[str, Any]]]
+    characters: list[Character]
     encoded: Encoded
 
 
 class KaeritenTagger(KanbunPipe[Marks]):
-    def predict(self, docs: Sequence[Doc]) -> list[Marks]:
+    looks_ahead = True
+
+    def predict(self, docs: Sequence[Doc]) -> Sequence[Marks]:
+        return self.begin(docs)()
+
+    def begin(self, docs: Sequence[Doc]) -> Callable[[], Sequence[Marks]]:
         network = self.network
-        texts = [sentences_of(doc, (*PINNED, KUTOTEN)) for doc in docs]
-        scored = map_flat(lambda found: score_orders(network, [s.keys for s in found]), [t.segments for t in texts])
-        return [
-            Marks(self._records(text, scores), Encoded(network, text.segments, [s.memory for s in scores]))
-            for text, scores in zip(texts, scored, strict=True)
+        texts = [sentences_of(doc, BEFORE_MARKS) for doc in docs]
+        scored = start_scoring_orders(network, [segment.keys for text in texts for segment in text.segments])
+        return lambda: [
+            Marks(
+                self._records(text, scores),
+                text.characters,
+                Encoded(network, text.segments, [s.memory for s in scores]),
+            )
+            for text, scores in zip(texts, regroup(scored(), [text.segments for text in texts]), strict=True)
         ]
 
     def _records(self, text: Sentences, scored: Sequence[Scores]) -> list[tuple[int, dict[str, Any]]]:
@@ -43,14 +53,18 @@ class KaeritenTagger(KanbunPipe[Marks]):
             columns = (segment.keys, segment.indices, marking.kinds, marking.marks, confidences(scores, marking))
             for key, index, kind, mark, confidence in zip(*columns, strict=True):
                 if key not in PUNCTUATION_KEYS:
+                    character = text.characters[index]
                     record = marking_fields(kind, mark) if kind or mark else {}
-                    record["confidence"] = 1.0 if "kaeriten" in text.characters[index].given else confidence
+                    record["confidence"] = 1.0 if "kaeriten" in character.given else confidence
+                    for field, value in record.items():
+                        setattr(character, field, value)
                     records.append((text.offsets[index], record))
         return records
 
     def set_annotation(self, doc: Doc, annotation: Marks) -> None:
         set_records(doc, KANA, ())
         set_records(doc, MARKS, annotation.records)
+        hand_on(doc, BEFORE_KANA, annotation.characters)
         if any("token._.okurigana" in self.nlp.get_pipe_meta(name).assigns for name in self.nlp.pipe_names):
             ENCODED[doc] = annotation.encoded
 

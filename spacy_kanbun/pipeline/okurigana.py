@@ -18,14 +18,12 @@ from ..ml.spelling import write_kana
 from ..ml.viterbi import Floats
 from .base import KanbunPipe, map_flat
 from .sentences import ENCODED, sentences_of
-from .storage import KANA, KUTOTEN, MARKS, PINNED, get_characters, offsets_of, set_records
+from .storage import BEFORE_KANA, KANA, LAYERS, get_characters, hand_on, offsets_of, set_records
 
 Furigana = Literal["all", "hard", "none"]
-Records = list[tuple[int, dict[str, Any]]]
-_BEFORE_KANA = (*PINNED, KUTOTEN, MARKS)
 
 
-class OkuriganaTagger(KanbunPipe[Records]):
+class OkuriganaTagger(KanbunPipe[list[Character]]):
     def __init__(
         self,
         nlp: Language,
@@ -43,17 +41,17 @@ class OkuriganaTagger(KanbunPipe[Records]):
         self.style = style
         self.furigana = furigana
 
-    def predict(self, docs: Sequence[Doc]) -> list[Records]:
-        texts = [get_characters(doc, _BEFORE_KANA) for doc in docs]
+    def predict(self, docs: Sequence[Doc]) -> list[list[Character]]:
+        texts = [get_characters(doc, BEFORE_KANA) for doc in docs]
         self.fill(texts, self._encoded(docs))
-        return [list(zip(offsets_of(text), map(_kana_fields, text), strict=False)) for text in texts]
+        return texts
 
     def _encoded(self, docs: Sequence[Doc]) -> list[list[tuple[Segment, Floats]]]:
         """Each Doc's sentences and their states, from the kaeriten component if it has just run."""
         network = self.network
         handed = [found if (found := ENCODED.pop(doc, None)) and found.network is network else None for doc in docs]
         missing = [
-            [] if found else sentences_of(doc, _BEFORE_KANA).segments for doc, found in zip(docs, handed, strict=True)
+            [] if found else sentences_of(doc, BEFORE_KANA).segments for doc, found in zip(docs, handed, strict=True)
         ]
         scored = map_flat(lambda segments: score_orders(network, [segment.keys for segment in segments]), missing)
         return [
@@ -82,8 +80,9 @@ class OkuriganaTagger(KanbunPipe[Records]):
             if self.furigana != "none":
                 add_furigana(characters, style=self.style, which=self.furigana)
 
-    def set_annotation(self, doc: Doc, annotation: Records) -> None:
-        set_records(doc, KANA, annotation)
+    def set_annotation(self, doc: Doc, annotation: list[Character]) -> None:
+        set_records(doc, KANA, zip(offsets_of(annotation), map(_kana_fields, annotation), strict=False))
+        hand_on(doc, LAYERS, annotation)
 
 
 def _kana_fields(character: Character) -> dict[str, Any]:

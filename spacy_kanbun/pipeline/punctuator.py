@@ -1,7 +1,7 @@
 """`kanbun_punctuator`: 句読点 for unpunctuated text, and sentence starts for all text."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..ml.samples import tied_to_previous
 from ..ml.tagging import predict_kutoten
 from .base import KanbunPipe, map_flat
 from .extensions import token_indices
-from .storage import KUTOTEN, PINNED, get_characters, offsets_of, set_records
+from .storage import BEFORE_MARKS, KUTOTEN, PINNED, get_characters, hand_on, offsets_of, set_records
 
 # A run this short is a line of verse, a title or a phrase. 兮 marks the longer lines of 楚辞.
 MAX_VERSE_LINE = 7
@@ -29,6 +29,7 @@ class Punctuation(NamedTuple):
 
     kutoten: dict[int, str]
     sentence_starts: list[int]
+    characters: list[Character]
 
 
 class Punctuator(KanbunPipe[Punctuation]):
@@ -45,11 +46,14 @@ class Punctuator(KanbunPipe[Punctuation]):
                 for index, sign in zip(run.indices, [*signs[:-1], STOP], strict=True):
                     if sign and not _must_run_on(characters, tied, index):
                         characters[index].kutoten = added[offsets[index]] = sign
-            results.append(Punctuation(added, [offsets[index] for index in _sentence_starts(characters, tied)]))
+            results.append(
+                Punctuation(added, [offsets[index] for index in _sentence_starts(characters, tied)], characters)
+            )
         return results
 
     def set_annotation(self, doc: Doc, annotation: Punctuation) -> None:
         set_records(doc, KUTOTEN, ((offset, {"kutoten": sign}) for offset, sign in annotation.kutoten.items()))
+        hand_on(doc, BEFORE_MARKS, annotation.characters)
         if len(doc) and not doc.has_annotation("DEP"):
             starts = doc.to_array("SENT_START").astype(np.int64)
             found = np.full(len(doc), -1)
@@ -60,14 +64,13 @@ class Punctuator(KanbunPipe[Punctuation]):
 
 
 def _unpunctuated_prose(characters: list[Character]) -> Iterator[Segment]:
-    start = 0
-    for _, group in groupby(characters, key=lambda character: character.text in LINE_BREAKS):
-        line = list(group)
+    breaks = [index for index, character in enumerate(characters) if character.text in LINE_BREAKS]
+    for before, end in pairwise([-1, *breaks, len(characters)]):
+        line = characters[before + 1 : end]
         if len(line) > MAX_VERSE_LINE and _PUNCTUATION.isdisjoint(character.text for character in line):
             for keys, indices in runs([Character(character.text) for character in line]):
                 if len(keys) > (MAX_SONG_LINE if "兮" in keys else MAX_VERSE_LINE):
-                    yield from _without_commas(keys, [start + index for index in indices])
-        start += len(line)
+                    yield from _without_commas(keys, [before + 1 + index for index in indices])
 
 
 def _without_commas(keys: str, indices: list[int]) -> Iterator[Segment]:

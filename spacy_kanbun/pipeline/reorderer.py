@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..kundoku.automaton import MarkError, transduce
 from ..kundoku.segments import segments
 from .base import KanbunPipe
-from .storage import KUTOTEN, MARKS, PINNED, get_characters, offsets_of
+from .storage import BEFORE_KANA, MARKS, PINNED, get_characters, hand_on, offsets_of
 
 # The confidence of a character whose predicted marks the automaton rejected.
 REJECTED = 0.0
@@ -26,12 +26,13 @@ class Reorderer(KanbunPipe[list[int]]):
 
 
 def _rejected_offsets(doc: Doc) -> list[int]:
-    characters = get_characters(doc, (*PINNED, KUTOTEN, MARKS))
+    characters = get_characters(doc, BEFORE_KANA)
     try:
         transduce(characters)
     except MarkError:
         transduce(get_characters(doc, PINNED))
     else:
+        hand_on(doc, BEFORE_KANA, characters)
         return []
     offsets = offsets_of(characters)
     rejected = []

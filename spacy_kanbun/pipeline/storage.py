@@ -8,7 +8,9 @@ does not depend on the tokenizer.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, fields
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
@@ -20,8 +22,11 @@ PINNED = (DICTIONARY, GIVEN)
 PREDICTED = (KUTOTEN, MARKS, KANA)
 # Later layers win. Predictions come last because they may complete what is given: レ becomes 一レ.
 LAYERS = PINNED + PREDICTED
+BEFORE_MARKS, BEFORE_KANA = LAYERS[:-2], LAYERS[:-1]
 
 _DEFAULTS = {f.name: f.default for f in fields(Character) if f.default is not MISSING and f.name != "given"}
+_VALUES, _DEFAULT_VALUES = attrgetter(*_DEFAULTS), tuple(_DEFAULTS.values())
+_HANDED_ON: "WeakKeyDictionary[Doc, tuple[tuple[str, ...], list[Character]]]" = WeakKeyDictionary()
 _NOT_PINNABLE = ("confidence", "kana_confidence")
 
 
@@ -32,8 +37,15 @@ def offsets_of(characters: Sequence[Character], start: int = 0) -> list[int]:
 
 def get_characters(source: Doc | Span, layers: Sequence[str] = LAYERS) -> list[Character]:
     """The characters of a Doc or Span with all that is known of them. Changing them does not change the Doc."""
-    doc, start = (source.doc, source.start_char) if isinstance(source, Span) else (source, 0)
-    return characters_at(doc, source.text, start, layers)
+    if isinstance(source, Span):
+        return characters_at(source.doc, source.text, source.start_char, layers)
+    handed_layers, characters = _HANDED_ON.pop(source, ((), []))
+    return characters if handed_layers == tuple(layers) else characters_at(source, source.text, 0, layers)
+
+
+def hand_on(doc: Doc, layers: Sequence[str], characters: list[Character]) -> None:
+    """Spare the next `get_characters` for these layers its work. The caller must not use the list again."""
+    _HANDED_ON[doc] = (tuple(layers), characters)
 
 
 def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYERS) -> list[Character]:
@@ -57,6 +69,7 @@ def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYER
 
 def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any]]]) -> None:
     """Replace a whole layer with the fields of the characters at these offsets."""
+    _HANDED_ON.pop(doc, None)
     data = doc.user_data
     for key in [key for key in data if type(key) is tuple and len(key) == 4 and key[1] == layer]:
         del data[key]
@@ -65,6 +78,7 @@ def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any
 
 def set_column(doc: Doc, field: str, values: Mapping[int, Any], layer: str = GIVEN) -> None:
     """Set one field of the characters at these offsets, in place of any prediction for it."""
+    _HANDED_ON.pop(doc, None)
     data = doc.user_data
     for offset, value in values.items():
         # Records are replaced, never changed, since copies of a Doc may share them.
@@ -84,6 +98,8 @@ def pin_characters(doc: Doc, characters: Sequence[Character]) -> None:
 
 
 def _pinned_fields(character: Character) -> dict[str, Any]:
+    if not character.given and _VALUES(character) == _DEFAULT_VALUES:
+        return {}
     record = {
         field: value
         for field, default in _DEFAULTS.items()

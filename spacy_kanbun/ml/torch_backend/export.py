@@ -13,6 +13,10 @@ from torch import Tensor, nn
 _HALF = ".half"
 
 
+def _widening(name: str) -> onnx.NodeProto:
+    return onnx.helper.make_node("Cast", [name + _HALF], [name], to=onnx.TensorProto.FLOAT)
+
+
 def to_onnx(module: nn.Module, inputs: Sequence[Tensor], free_axes: Sequence[int]) -> bytes:
     """Export a module, with its parameters in half precision under their torch names.
 
@@ -29,9 +33,20 @@ def to_onnx(module: nn.Module, inputs: Sequence[Tensor], free_axes: Sequence[int
         )  # fmt: skip
     model = onnx.load_from_string(buffer.getvalue())
     graph = model.graph
-    for name, parameter in module.state_dict().items():
+    parameters = module.state_dict()
+    # The exporter makes a parameter an alias of any other that happens to equal it.
+    for alias in [node for node in graph.node if node.output[0] in parameters]:
+        graph.node.remove(alias)
+    for name, parameter in parameters.items():
         graph.initializer.append(numpy_helper.from_array(parameter.numpy().astype(np.float16), name + _HALF))
-        graph.node.insert(0, onnx.helper.make_node("Cast", [name + _HALF], [name], to=onnx.TensorProto.FLOAT))
+        users = [node for node in graph.node if name in node.input]
+        if [node.op_type for node in users] == ["Gather"]:
+            # Widening only the rows that are looked up saves most of the loading time and memory.
+            [lookup], rows = users, users[0].output[0]
+            lookup.input[0], lookup.output[0] = name + _HALF, rows + _HALF
+            graph.node.insert(list(graph.node).index(lookup) + 1, _widening(rows))
+        elif users:
+            graph.node.insert(0, _widening(name))
     real_inputs = [value for value in graph.input if value.name in names]
     graph.ClearField("input")
     graph.input.extend(real_inputs)

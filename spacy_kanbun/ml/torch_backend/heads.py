@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from ..inventory import Inventory
 from ..samples import Sample
 from .batches import padded, tag_targets
-from .layers import Context, Pointer, SequenceDropout, cross_entropy, is_real, projection, select
+from .layers import Context, Linear, Pointer, SequenceDropout, cross_entropy, is_real, projection, select
 from .order_head import IMPOSSIBLE
 
 
@@ -17,7 +17,7 @@ class Tagger(nn.Module):
 
     def __init__(self, inputs: int, width: int, tags: int) -> None:
         super().__init__()
-        self.narrow = nn.Sequential(SequenceDropout(), nn.Linear(inputs, width))
+        self.narrow = nn.Sequential(SequenceDropout(), Linear(inputs, width))
         self.context = Context(width, width, 1)
         self.output = nn.Sequential(SequenceDropout(), nn.Linear(width, tags))
 
@@ -31,7 +31,7 @@ class SyntaxHead(nn.Module):
     def __init__(self, inventory: Inventory, inputs: int, width: int) -> None:
         super().__init__()
         self.tags = inventory.tags
-        self.narrow = nn.Sequential(SequenceDropout(), nn.Linear(inputs, width))
+        self.narrow = nn.Sequential(SequenceDropout(), Linear(inputs, width))
         self.context = Context(width, width, 1)
         self.pos = nn.Sequential(SequenceDropout(), nn.Linear(width, len(self.tags["pos"])))
         self.arcs = Pointer(width, width)

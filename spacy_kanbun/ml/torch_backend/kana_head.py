@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 from ...kundoku.styles import STYLES, parse_label
 from ..inventory import Inventory
 from ..samples import UNLABELLED, Kind, Sample, steps_of
+from . import quantized
 from .batches import padded
 from .layers import Context, is_real, projection, select
 
@@ -63,6 +65,7 @@ class KanaHead(nn.Module):
         self.lexical = nn.Linear(CHARACTER_WIDTH, width, bias=False)
         self.context = Context(width, width, depth)
         self.hidden = projection(width, width * 3 // 4)
+        self.reach = quantized.Reach()
         self.pause = nn.Linear(width * 3 // 4, 1)
         self.parts = (width * 3 // 4, 1, TRANSITION_RANK, TRANSITION_RANK)
         self.features = nn.Embedding(FEATURE_ROWS, sum(self.parts))
@@ -71,22 +74,25 @@ class KanaHead(nn.Module):
             nn.init.normal_(embedding.weight, std=0.2)
         self._label_features = torch.empty(0)
 
-    def label_features(self) -> Tensor:
+    def _label_vectors(self) -> Tensor:
         if len(self._label_features) != len(self.inventory.labels):
             self._label_features = torch.tensor([_feature_rows(label) for label in self.inventory.labels])
-        return self._label_features
+        return nn.functional.embedding_bag(self._label_features, self.features.weight, mode="sum")
+
+    def train(self, mode: bool = True) -> Self:
+        """Out of training the label vectors are summed once, and the ONNX graph holds them as a constant."""
+        if self.training and not mode:
+            self._fixed_label_vectors = self._label_vectors().detach().half()
+        return super().train(mode)
 
     def _scores(
         self, memory: Tensor, rows: Tensor, positions: Tensor, roles: Tensor, styles: Tensor, lengths: Tensor
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         states = select(memory + self.lexical(self.characters(rows)), positions)
         hidden = self.hidden(self.context(states + self.roles(roles) + self.styles(styles)[:, None], lengths))
-        if self.training:
-            labels = nn.functional.embedding_bag(self.label_features(), self.features.weight, mode="sum")
-        else:  # ONNX Runtime folds this form into a constant
-            labels = self.features(self._label_features).sum(1)
+        labels = self._label_vectors() if self.training else self._fixed_label_vectors.float()
         weights, bias, before, after = labels.split(self.parts, dim=-1)
-        logits = nn.functional.linear(hidden, weights, bias[:, 0])
+        logits = quantized.linear(hidden, weights, bias[:, 0], self.reach)
         return logits.float().log_softmax(-1), self.pause(hidden)[..., 0].float(), before, after
 
     def forward(

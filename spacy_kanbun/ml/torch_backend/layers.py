@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from . import quantized
+
 
 class SequenceDropout(nn.Dropout):
     """Drops the same features all along a sentence, which on a CPU is far cheaper than a mask a position."""
@@ -24,17 +26,31 @@ def is_real(states: Tensor, lengths: Tensor) -> Tensor:
     return torch.arange(states.shape[1]) < lengths[:, None]
 
 
+class Linear(nn.Linear):
+    """A linear layer that is exported with eight-bit arithmetic."""
+
+    def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
+        super().__init__(inputs, outputs, bias)
+        self.reach = quantized.Reach()
+
+    def forward(self, states: Tensor) -> Tensor:
+        return quantized.linear(states, self.weight, self.bias, self.reach)
+
+
 class BiLSTM(nn.Module):
     """Two one-way LSTMs: packed sequences would leave torch's fast CPU kernel."""
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
         self.dropout = SequenceDropout()
+        self.reach = quantized.Reach()
         self.rightward = nn.LSTM(inputs, width // 2, batch_first=True)
         self.leftward = nn.LSTM(inputs, width // 2, batch_first=True)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        states = self.dropout(states)
+        if torch.onnx.is_in_onnx_export():
+            return quantized.bilstm(states, lengths, (self.rightward, self.leftward), self.reach)
+        states = self.dropout(self.reach(states))
         positions = torch.arange(states.shape[1])
         mirrored = torch.where(is_real(states, lengths), lengths[:, None] - 1 - positions, positions)
         leftward = select(self.leftward(select(states, mirrored))[0], mirrored)
@@ -46,7 +62,7 @@ class Context(nn.Module):
 
     def __init__(self, inputs: int, width: int, depth: int) -> None:
         super().__init__()
-        self.shortcut = nn.Identity() if inputs == width else nn.Linear(inputs, width, bias=False)
+        self.shortcut = nn.Identity() if inputs == width else Linear(inputs, width, bias=False)
         self.layers = nn.ModuleList(BiLSTM(width if level else inputs, width) for level in range(depth))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth))
 
@@ -58,7 +74,7 @@ class Context(nn.Module):
 
 
 def projection(inputs: int, outputs: int) -> nn.Module:
-    return nn.Sequential(SequenceDropout(), nn.Linear(inputs, outputs), nn.ReLU())
+    return nn.Sequential(SequenceDropout(), Linear(inputs, outputs), nn.ReLU())
 
 
 class Pointer(nn.Module):

@@ -121,7 +121,6 @@ class Learner(nn.Module):
         """What the part's ONNX file would give."""
         if self.training:
             self.eval()
-        self.kana.label_features()
         is_large = part == "encoder" and isinstance(self.encoder, TransformerEncoder)
         with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16 and is_large):
             outputs = getattr(self, part)(*map(torch.from_numpy, arrays))
@@ -142,7 +141,6 @@ class Learner(nn.Module):
 
     def export(self) -> dict[str, bytes]:
         self.eval()
-        self.kana.label_features()
         return {
             part: to_onnx(getattr(self, part), [tensor.clone() for tensor, _ in inputs], [axes for _, axes in inputs])
             for part, inputs in self._example_inputs().items()

@@ -10,7 +10,7 @@ from ..order import MARK_TAGS, marks_of
 from ..samples import UNLABELLED, Kind, Sample
 from ..trees import CONTINUATION
 from .batches import padded, tag_targets
-from .layers import Pointer, cross_entropy, is_real, projection
+from .layers import Linear, Pointer, cross_entropy, is_real, projection
 
 IMPOSSIBLE = -1e4
 # From the lowest in the stack to the highest.
@@ -73,7 +73,7 @@ class OrderHead(nn.Module):
         self.kinds = nn.Sequential(projection(inputs, width // 2), nn.Linear(width // 2, Kind.SECOND))
         self.tags_marks = marks == "tags"
         self.returns = nn.Linear(inputs, len(MARK_TAGS)) if self.tags_marks else Pointer(inputs, width * 3 // 4)
-        self.memory = nn.Linear(inputs, width)
+        self.memory = Linear(inputs, width)
 
     def forward(self, states: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         states = self.auxiliary(states)
