@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kundoku.conjugation import Conjugations, form_before
-from ..kundoku.styles import parse_label
+from ..kundoku.furigana import can_take
+from ..kundoku.styles import Kana, parse_label
 from .samples import NO_KANA, Kind, Sample, steps_of
 
 PADDING_ROW, UNKNOWN_ROW, MASK_ROW = range(3)
@@ -45,6 +46,8 @@ class Inventory:
         # The kana that each character has been written in; a second reading is keyed by the character doubled.
         self.stems: dict[str, set[str]] = defaultdict(set)
         self.conjugations = Conjugations()
+        # Characters with okurigana that training has shown and the furigana tables lack.
+        self.unlisted_words: set[str] = set()
         self._code_points = code_points(characters)
 
     @classmethod
@@ -81,11 +84,17 @@ class Inventory:
             if sample["style"] == "school":
                 self.school_labels.add(label)
             kana = parse_label(label)
+            if not self.is_word(text[position], kana):
+                self.unlisted_words.add(text[position] + kana.okurigana)
             if kana.stem:
                 self.stems[stem_key(text[position], role)].add(kana.stem)
                 if previous and (form := form_before(kana, role == Kind.SECOND)):
                     self.conjugations.observe(*previous, form)
             previous = (text[position], kana)
+
+    def is_word(self, key: str, kana: Kana) -> bool:
+        """Whether a character is known to take these kana: 耐ふ, but not 耐い."""
+        return bool(kana.stem) or can_take(key, kana.okurigana) or key + kana.okurigana in self.unlisted_words
 
     def character_rows(self, text: str) -> Ints:
         return _rows(self._code_points, code_points(text), FIRST_CHARACTER_ROW, UNKNOWN_ROW)
@@ -114,6 +123,7 @@ class Inventory:
             "tags": self.tags,
             "labels": list(self.labels),
             "school_labels": sorted(self.school_labels),
+            "unlisted_words": sorted(self.unlisted_words),
             "stems": {key: sorted(stems) for key, stems in self.stems.items()},
             "forms": {key: sorted(endings) for key, endings in self.conjugations.seen.items()},
         }
@@ -123,6 +133,7 @@ class Inventory:
         inventory = cls(data["characters"], np.frombuffer(data["pairs"], "<u4").astype(np.int64), data["tags"])
         inventory.labels = {label: row for row, label in enumerate(data["labels"])}
         inventory.school_labels = set(data["school_labels"])
+        inventory.unlisted_words = set(data["unlisted_words"])
         inventory.stems.update({key: set(stems) for key, stems in data["stems"].items()})
         inventory.conjugations.seen.update({key: set(endings) for key, endings in data["forms"].items()})
         return inventory

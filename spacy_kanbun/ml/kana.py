@@ -7,6 +7,7 @@ import numpy as np
 
 from ..kundoku.conjugation import Form, form_before, is_unfinished
 from ..kundoku.function_words import KANA_FORMS, SECOND_READINGS
+from ..kundoku.furigana import endings_after
 from ..kundoku.kana import to_hiragana
 from ..kundoku.kunten import Character
 from ..kundoku.segments import PUNCTUATION_KEYS, STOP
@@ -17,10 +18,11 @@ from .samples import CLOSING_TO, NO_KANA, Kind
 from .viterbi import Floats, best_paths
 
 CANDIDATES = 6
-# A sentence whose first candidates all break a rule of conjugation is decoded again with these many.
-MORE_CANDIDATES = 48
+# A sentence whose first candidates break a rule or make a word that does not exist is decoded again with these many.
+MORE_CANDIDATES = 32
 _FORBIDDEN = -1e4
 _UNGRAMMATICAL = -100.0
+_NONWORD = -9.0
 
 
 class Given(NamedTuple):
@@ -63,30 +65,55 @@ class KanaDecoder:
         self._stems = np.array([kana.stem for kana in self.labels])
         self._masks: dict[str, Floats] = {}
         self._spellings: dict[str, dict[str, list[int]]] = {}
+        self._endings: dict[tuple, np.ndarray] = {}
         self._special = {*self.inventory.stems, *PUNCTUATION_KEYS}
         self._allowed: dict[tuple[str, int, Form], bool] = {}
 
     def decode(self, requests: Sequence[Request], *, check_conjugation: bool = True) -> list[Decoded]:
-        def work(batch: list[int]) -> list[Decoded]:
-            chosen = [requests[index] for index in batch]
-            results = self._decode(chosen, CANDIDATES, check_conjugation)
-            return [
-                self._decode([request], MORE_CANDIDATES, True)[0][0] if is_broken else decoded
-                for request, (decoded, is_broken) in zip(chosen, results, strict=True)
+        """check_conjugation (bool): Rule out forms that grammar forbids, and endings that a character does not have."""
+        decoded = self._decode_all(requests, CANDIDATES, check_conjugation)
+        if check_conjugation:
+            faulty = [
+                i
+                for i, (result, is_broken) in enumerate(decoded)
+                if is_broken or self._has_nonword(requests[i], result)
             ]
+            for i, second_try in zip(
+                faulty, self._decode_all([requests[i] for i in faulty], MORE_CANDIDATES, True), strict=True
+            ):
+                decoded[i] = second_try
+        return [result for result, _ in decoded]
 
+    def _decode_all(self, requests: Sequence[Request], wanted: int, check: bool) -> list[tuple[Decoded, bool]]:
         batches = list(batches_by_length([len(request.steps) for request in requests]))
-        return unbatched(batches, self.network.start(work, batches))
-
-    def _decode(self, requests: Sequence[Request], wanted: int, check_conjugation: bool) -> list[tuple[Decoded, bool]]:
-        """Each sentence's best labels, and whether they still break a rule."""
-        candidates, scores, transitions, pauses, lengths = self._run(requests, min(wanted, len(self.labels)))
-        penalties = self._penalties(requests, candidates) if check_conjugation else np.zeros_like(transitions)
-        paths = best_paths(scores, transitions + penalties, lengths)
-        rows, steps = np.indices(paths.shape)
-        broken = (
-            (penalties[rows, steps, np.roll(paths, 1, axis=1), paths] < 0) & (steps > 0) & (steps < lengths[:, None])
+        groups = [[requests[index] for index in batch] for batch in batches]
+        inputs = [self._inputs(group, min(wanted, len(self.labels))) for group in groups]
+        outputs = self.network.start(lambda arrays: self.network.run("kana", *arrays), inputs)
+        return unbatched(
+            batches, (self._decode(group, *output, check) for group, output in zip(groups, outputs, strict=True))
         )
+
+    def _decode(
+        self,
+        requests: Sequence[Request],
+        candidates: Ints,
+        scores: Floats,
+        transitions: Floats,
+        pauses: Floats,
+        check: bool,
+    ) -> list[tuple[Decoded, bool]]:
+        """Each sentence's best labels, and whether they still break a rule of conjugation."""
+        lengths = np.array([len(request.steps) for request in requests])
+        penalties = self._penalties(requests, candidates) if check else np.zeros_like(transitions)
+        unary = (
+            scores + self._nonword_penalties(requests, candidates, scores)
+            if candidates.shape[2] > CANDIDATES
+            else scores
+        )
+        paths = best_paths(unary, transitions + penalties, lengths)
+        rows, steps = np.indices(paths.shape)
+        is_move = (steps > 0) & (steps < lengths[:, None])
+        broken = (penalties[rows, steps, np.roll(paths, 1, axis=1), paths] < 0) & is_move
         columns = (
             candidates[rows, steps, paths],
             pauses > 0,
@@ -96,12 +123,27 @@ class KanaDecoder:
         )
         return [
             (Decoded([self.labels[label] for label in labels[:n]], paused[:n], probabilities[:n]), is_broken)
-            for labels, paused, probabilities, is_broken, n in zip(
-                *(column.tolist() for column in columns), strict=True
-            )
+            for labels, paused, probabilities, is_broken, n in zip(*(c.tolist() for c in columns), strict=True)
         ]
 
-    def _run(self, requests: Sequence[Request], wanted: int) -> tuple[Ints, Floats, Floats, Floats, Ints]:
+    def _has_nonword(self, request: Request, decoded: Decoded) -> bool:
+        steps = zip(request.steps, decoded.kana, strict=True)
+        return not all(
+            self.inventory.is_word(request.keys[position], kana) for (position, _), kana in steps if kana.okurigana
+        )
+
+    def _nonword_penalties(self, requests: Sequence[Request], candidates: Ints, scores: Floats) -> Floats:
+        """Only a candidate within reach of the best is looked up; the rest are penalised unseen."""
+        penalties = np.full_like(scores, _NONWORD)
+        for row, step, column in np.argwhere(scores > scores[..., :1] + _NONWORD).tolist():
+            request = requests[row]
+            if step < len(request.steps):
+                key = request.keys[request.steps[step][0]]
+                if step in request.given or self.inventory.is_word(key, self.labels[candidates[row, step, column]]):
+                    penalties[row, step, column] = 0
+        return penalties
+
+    def _inputs(self, requests: Sequence[Request], wanted: int) -> tuple[np.ndarray, ...]:
         rows, _ = self.inventory.padded_rows([request.keys for request in requests])
         lengths = np.array([len(request.steps) for request in requests])
         memory = np.zeros((*rows.shape, requests[0].memory.shape[1]), np.float32)
@@ -123,7 +165,7 @@ class KanaDecoder:
                         masks.append(self._mask(key))
                     steps[2, row, step] = mask_rows[key]
         styles = np.full(len(requests), STYLES.index(self.style))
-        inputs = (
+        return (
             memory,
             rows,
             steps[0],
@@ -134,8 +176,6 @@ class KanaDecoder:
             steps[2],
             np.zeros(wanted, np.float32),
         )
-        candidates, scores, transitions, pauses = self.network.run("kana", *inputs)
-        return candidates, scores, transitions, pauses, lengths
 
     def _mask(self, key: str) -> Floats:
         """Bars the labels that would write a character in kana it never has. "" is any ordinary kanji."""
@@ -160,8 +200,18 @@ class KanaDecoder:
             fitting &= (self._stems != "") == given.in_kana
         if given.okurigana is not None:
             fitting &= self._with_okurigana(key[0], given.okurigana)
+        elif given.furigana and given.furigana not in stems:
+            fitting &= self._after_furigana(key[0], given.furigana)
         narrowed = np.where(fitting, mask, _FORBIDDEN)
         return narrowed if (narrowed == 0).any() else mask
+
+    def _after_furigana(self, key: str, furigana: str) -> np.ndarray:
+        """The labels that go with this furigana: 説(よろこ) takes ぶ and not く."""
+        endings = endings_after(key, furigana)
+        if endings not in self._endings:
+            fitting = [not endings or any(form.begins(kana.okurigana) for form in endings) for kana in self.labels]
+            self._endings[endings] = np.array(fitting)
+        return self._endings[endings]
 
     def _with_okurigana(self, key: str, okurigana: str) -> np.ndarray:
         """The labels that can be written with these okurigana: in either spelling, or with the stem among them."""

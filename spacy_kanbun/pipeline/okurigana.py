@@ -1,7 +1,7 @@
 """`kanbun_okurigana`: okurigana, second readings and furigana, and so the 書き下し文."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -10,7 +10,7 @@ from ..kundoku.furigana import add_furigana
 from ..kundoku.kunten import Character
 from ..kundoku.quotations import close_quotations
 from ..kundoku.segments import Segment
-from ..kundoku.styles import STYLES, Style
+from ..kundoku.styles import Style
 from ..ml.kana import Request, decoder_for, given_kana
 from ..ml.order import score_orders
 from ..ml.samples import characters_of, steps_of, structure_of
@@ -34,9 +34,6 @@ class OkuriganaTagger(KanbunPipe[list[Character]]):
         scorer: Callable | None,
     ) -> None:
         super().__init__(nlp, name, scorer)
-        for setting, value, choices in (("style", style, STYLES), ("furigana", furigana, get_args(Furigana))):
-            if value not in choices:
-                raise ValueError(f"{setting} cannot be {value!r}. Choose from {', '.join(choices)}.")
         self.check_conjugation = check_conjugation
         self.style = style
         self.furigana = furigana

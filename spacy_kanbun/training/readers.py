@@ -14,6 +14,7 @@ from spacy.util import registry
 
 from ..api import make_doc
 from ..kundoku.forms import DISTINCT, merge
+from ..kundoku.segments import STOP
 from ..kundoku.styles import Style
 from ..ml.samples import Sample
 from ..notations import parse, split_lines
@@ -24,6 +25,9 @@ Reader = Callable[[Language], Iterable[Example]]
 
 # This share of sentences is shown as simplified Chinese would merge its characters.
 SIMPLIFIED_SHARE = 0.06
+# This share loses its full stop, as typed phrases do, unless it would then look like a line of verse.
+UNSTOPPED_SHARE = 0.1
+VERSE_LENGTHS = (5, 7)
 
 
 def _present(folder: str | Path, names: Iterable[str]) -> dict[str, Path]:
@@ -46,6 +50,13 @@ def _endless(path: Path, rng: random.Random) -> Iterator[Sample]:
         lines = path.read_bytes().splitlines()
         rng.shuffle(lines)
         yield from map(srsly.json_loads, lines)  # type: ignore[arg-type]
+
+
+def _drop_full_stop(sample: Sample) -> None:
+    if sample["text"].endswith(STOP) and len(sample["text"]) - 1 not in VERSE_LENGTHS:
+        sample["text"] = sample["text"][:-1]
+        for column in (sample["kinds"], sample["waits"], sample["labels"]):
+            column.pop()
 
 
 @registry.readers("spacy-kanbun.Mixture.v1")
@@ -73,6 +84,8 @@ def create_mixture(
                 sample = next(stream)
                 if rng.random() < SIMPLIFIED_SHARE:
                     sample["text"] = sample["text"].translate(simplified)
+                if "labels" in sample and rng.random() < UNSTOPPED_SHARE:
+                    _drop_full_stop(sample)
                 if mask_punctuation and "kutoten" in sample:
                     sample["masked"] = True
                 yield Example(blank, Doc(nlp.vocab, user_data={SAMPLE: sample}))

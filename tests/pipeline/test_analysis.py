@@ -41,7 +41,8 @@ def test_a_long_text_without_a_break_is_punctuated_throughout(shipped):
 
 
 def test_words(analyser):
-    words = [(word.text, word.label_) for word in analyser("晉侯伐鄭，諸侯從之。").spans["words"]]
+    doc = analyser("晉侯伐鄭，諸侯從之。")
+    words = [(word.text, word.label_) for word in doc.spans["words"]]
     assert words == [
         ("晉侯", "nr"),
         ("伐", "v"),

@@ -44,6 +44,15 @@ def test_given_okurigana_decide_how_a_character_is_read(shipped):
     assert not completed(shipped, "将ヰテ攻城。")[0]._.second_reading
 
 
+def test_given_furigana_decide_the_okurigana(shipped):
+    assert completed(shipped, "王説(よろこ)。")._.kakikudashi == "王説ぶ。"
+    assert completed(shipped, "王説(と)。")._.kakikudashi == "王説く。"
+
+
+def test_a_mark_on_something_that_is_not_kanji_is_kept(shipped):
+    assert completed(shipped, "1[二]之[一]")._.reading_order == [1, 0]
+
+
 def test_older_editions_spell_an_auxiliary_out(shipped):
     assert completed(shipped, "不ズ[レ]読マ[レ]書ヲ")._.kakikudashi == "書を読まず"
 

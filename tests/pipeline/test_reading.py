@@ -42,7 +42,7 @@ def test_styles(shipped):
 
 
 def test_an_unknown_style_is_refused():
-    with pytest.raises(ValueError, match="school, modern"):
+    with pytest.raises(ValueError, match="school.*modern"):
         spacy.load("ja_kanbun", config={"components": {"kanbun_okurigana": {"style": "old"}}})
 
 

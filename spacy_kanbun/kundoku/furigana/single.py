@@ -10,7 +10,7 @@ from .context import Condition, parse_condition
 from .inflection import NOUN_TAIL, SURU_TAIL, Form, forms_of
 from .sound_changes import before_suru
 from .spelling import modern_kana, school_kana
-from .tables import Kun, kun_readings, on_of
+from .tables import Kun, headword_of, kun_readings, on_of
 
 NOUN_CLASSES = frozenset(["noun", "subject", "solo", "adverb"])
 CACHE_SIZE = 1 << 16
@@ -146,3 +146,23 @@ def read_single(characters: Sequence[Character], index: int, headword: str) -> R
         if condition(characters, index):
             return reading
     return otherwise
+
+
+def endings_after(char: str, furigana: str) -> tuple[Form, ...]:
+    """How the okurigana can begin when a character has this furigana. Empty if the tables do not know it."""
+    headword, furigana = headword_of(char), plain_kana(furigana)
+    noun, suru = Form("", NOUN_TAIL), Form("", SURU_TAIL)
+    forms = [noun, suru] if furigana in map(plain_kana, spell(*on_of(headword))[:2]) else []
+    for row in kun_readings(headword):
+        if furigana in map(plain_kana, _reading_of(row)[:2]):
+            forms += [noun] if row.word_class in NOUN_CLASSES else forms_of(row.okurigana, row.word_class)
+    return tuple(forms)
+
+
+@lru_cache(CACHE_SIZE)
+def can_take(char: str, okurigana: str) -> bool:
+    """Whether these okurigana belong to any reading of the character. True if the tables have no 訓 for it."""
+    entry = _entry(headword_of(char))
+    if not entry.rows or NOUN_TAIL.match(okurigana) or SURU_TAIL.match(okurigana):
+        return True
+    return bool(_matches(entry, plain_kana(okurigana)))

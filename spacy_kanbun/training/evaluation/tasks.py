@@ -28,6 +28,7 @@ def load_pipeline(model: str, *components: str, config: dict[str, Any] | None = 
     """A model's network with just these components, whichever of them it was saved with."""
     nlp = spacy.load(model)
     for name in [name for name in nlp.component_names if name != NAME]:
+        nlp.enable_pipe(name)  # or it would still be disabled when added again
         nlp.remove_pipe(name)
     for name in components:
         nlp.add_pipe(name, config=(config or {}).get(name, {}))
