@@ -1,5 +1,100 @@
 title: "ja-kanbun: reading classical Chinese as Japanese"
 
+description: "Trains the network that ships in ja_kanbun. docs/training.md explains each step."
+
+vars:
+  # The folder of corpora. If it exists it is used as it is; if not, the public corpora are fetched into it.
+  data: "data"
+  # The teacher's encoder: any Hugging Face model's name or folder, and how many of its layers to keep (0 for all).
+  encoder: "google-bert/bert-base-chinese"
+  encoder_layers: 8
+  # Further arguments for each `spacy train`, such as "--training.max_steps 100".
+  overrides: ""
+
+directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  all: [assets, corpus, pretrain, train, evaluate, package]
+  # How the shipped weights are made. Needs the extra [transformers] and the raw text.
+  distil: [assets, corpus, pretrain, train, adapt-encoder, train-teacher, label, train-student, evaluate, package]
+
+commands:
+  - name: assets
+    help: "Fetch and convert the public corpora, unless the data folder exists"
+    script:
+      - "python -m spacy kanbun fetch '${vars.data}'"
+
+  - name: corpus
+    help: "Build training samples and dev sets from whichever corpora there are"
+    script:
+      - "python -m spacy kanbun corpus '${vars.data}' corpus"
+
+  - name: pretrain
+    help: "Train the small network from scratch, mostly on raw text"
+    script:
+      - "python -m spacy train configs/pretrain.cfg --output training/pretrained ${vars.overrides}"
+    deps: ["configs/pretrain.cfg", "corpus/masked.jsonl", "corpus/readings.jsonl", "corpus/drill.jsonl"]
+    outputs: ["training/pretrained/model-last"]
+
+  - name: train
+    help: "Train it further, mostly on the readings"
+    script:
+      - "python -m spacy train configs/supervised.cfg --output training/supervised ${vars.overrides}"
+      - "python -m spacy kanbun assemble training/supervised/model-best training/pipeline --dev corpus/dev-school.spacy"
+    deps: ["configs/supervised.cfg", "training/pretrained/model-last"]
+    outputs: ["training/supervised/model-best"]
+
+  - name: adapt-encoder
+    help: "Extend the encoder's vocabulary and continue its masked-language training"
+    script:
+      - "python -m spacy kanbun adapt-encoder '${vars.encoder}' '${vars.data}' training/encoder --layers ${vars.encoder_layers}"
+    outputs: ["training/encoder"]
+
+  - name: train-teacher
+    help: "Train the transformer pipeline"
+    script:
+      - "python -m spacy train configs/transformer.cfg --output training/teacher ${vars.overrides}"
+    deps: ["configs/transformer.cfg", "training/encoder"]
+    outputs: ["training/teacher/model-best"]
+
+  - name: label
+    help: "Let the teacher label raw text"
+    script:
+      - "python -m spacy kanbun label training/teacher/model-best '${vars.data}' corpus/distilled.jsonl --partner training/supervised/model-best"
+    deps: ["training/teacher/model-best", "training/supervised/model-best"]
+    outputs: ["corpus/distilled.jsonl"]
+
+  - name: train-student
+    help: "Train the small network on the teacher's labels and the readings"
+    script:
+      - "python -m spacy train configs/student.cfg --output training/student ${vars.overrides}"
+      - "python -m spacy kanbun assemble training/student/model-best training/pipeline --dev corpus/dev-school.spacy"
+    deps: ["configs/student.cfg", "corpus/distilled.jsonl"]
+    outputs: ["training/student/model-best"]
+
+  - name: evaluate
+    help: "Score the trained pipeline on held-out readings, and on each test set in the data folder"
+    script:
+      - "python -m spacy evaluate training/pipeline corpus/dev-school.spacy --per-component --output metrics/dev.json"
+      - "python -m spacy kanbun evaluate '${vars.data}' --model training/pipeline --output metrics/test.json"
+
+  - name: package
+    help: "Write the trained pipeline as an installable source package"
+    script:
+      - "python -m spacy package training/pipeline packages --name kanbun_custom --build none --force"
+
+  - name: ship
+    help: "Replace the weights in ja_kanbun with the trained ones"
+    script:
+      - "python -m spacy kanbun assemble training/pipeline ja_kanbun/pipeline --dev corpus/dev-school.spacy"
+
+  - name: ablation
+    help: "Train a very small network with every set of auxiliary tasks"
+    script:
+      - "python -m spacy kanbun ablate configs/ablation.cfg metrics/ablation.md"
+    deps: ["configs/ablation.cfg", "corpus/readings.jsonl", "corpus/syntax.jsonl"]
+    outputs: ["metrics/ablation.md"]
+
 # `spacy kanbun fetch` converts these: a `dest`'s folder names its format, and its file name the split or work.
 # They are addresses, not `git` assets, because those can pin a branch or tag but no commit.
 assets:

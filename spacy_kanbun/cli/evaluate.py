@@ -10,7 +10,7 @@ import typer
 from ..kundoku.styles import STYLES
 from . import options
 from ._app import kanbun
-from .files import Input, clean_exit, open_output
+from .files import Input, clean_exit, open_output, report
 
 TASKS = ("readings", "punctuation", "words", "syntax")
 _TASK_OF_SUFFIX = {".txt": "words", ".conllu": "syntax"}
@@ -21,7 +21,10 @@ _READINGS = "Readings"
 @clean_exit()
 def evaluate_cli(
     file: Annotated[
-        Path, typer.Argument(help="The test set: JSONL, EvaHan's word/tag text or CoNLL-U; may be gzipped.")
+        Path,
+        typer.Argument(
+            help="The test set: JSONL, EvaHan's word/tag text or CoNLL-U; may be gzipped. Or a data folder."
+        ),
     ],
     model: Annotated[str, typer.Option(help="A pipeline's name or folder.")] = "ja_kanbun",
     task: Annotated[str | None, typer.Option(help=f"{', '.join(TASKS)}. By default the file's suffix says.")] = None,
@@ -52,7 +55,11 @@ def evaluate_cli(
     outside = list(chain.from_iterable(Input(system).blocks())) if system else None
     if outside is not None and task in ("punctuation", "syntax"):
         raise ValueError("--system scores readings and words.")
-    if task == "readings":
+    if file.is_dir() or not (file.exists() or file.suffix):
+        scores = tasks.evaluate_folder(file, model)
+        if not scores:
+            report(f"{file} holds no test set.")
+    elif task == "readings":
         scores = tasks.evaluate_readings(
             file, model, style=style, where=where, outside=outside, notation=notation,  # type: ignore[arg-type]
             bertscore=bertscore, check_conjugation=conjugation,
@@ -70,5 +77,7 @@ def evaluate_cli(
     for name, score in percentages.items():
         print(f"{score:6.2f}  {name}")
     if output:
-        with open_output(output, *(path.stat() for path in (file, system, baseline) if path)) as stream:
+        with open_output(
+            output, *(path.stat() for path in (file, system, baseline) if path and path.exists())
+        ) as stream:
             stream.write(json.dumps(percentages, indent=2).encode())

@@ -1,9 +1,12 @@
 """The commands that the steps of project.yml run."""
 
 import logging
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
+import spacy
+import srsly
 import typer
 
 from . import options
@@ -62,6 +65,39 @@ def adapt_encoder_cli(
     if not passages:
         raise ValueError(f"There is no raw text in {data}.")
     adapt_encoder(encoder, passages, output, steps=steps, layers=layers)
+
+
+@kanbun.command("label", rich_help_panel=PANEL)
+@clean_exit()
+def label_cli(
+    teacher: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
+    data: Data,
+    output: Annotated[Path, typer.Argument(help="The file of samples. An interrupted run goes on where it stopped.")],
+    partner: Annotated[list[Path] | None, typer.Option(help="Another pipeline, whose scores are averaged in.")] = None,
+    characters: int = 3_000_000,
+    assets: Assets = Path("assets"),
+    shard: Annotated[tuple[int, int], typer.Option(help="Take sentence I of every N only.")] = (
+        0,
+        1,
+    ),
+) -> None:
+    """Let a teacher read the raw text that has no readings yet, for a smaller network to learn from."""
+    from ..pipeline.network import find_network
+    from ..training.corpora.build import CorpusBuilder
+    from ..training.corpora.files import rows_of
+    from ..training.distillation import distil, sentences_of
+
+    builder = CorpusBuilder(data, assets, output.parent)
+    done = [sample["text"] for sample in rows_of(output)] if output.exists() else []
+    known = {*done, *builder.labelled_sentences()}
+    mine = islice(sentences_of(builder.passages), shard[0], None, shard[1])
+    sentences = (keys for keys in mine if keys not in known and not builder.is_held_out(keys))
+    teachers = [find_network(spacy.load(folder)) for folder in (teacher, *(partner or ()))]
+    total = sum(map(len, done))
+    for samples in distil(teachers, sentences, characters - total):
+        srsly.write_jsonl(output, samples, append=True, append_new_line=False)
+        total += sum(len(sample["text"]) for sample in samples)
+        report(f"{total:,} characters labelled")
 
 
 @kanbun.command("ablate", rich_help_panel=PANEL)

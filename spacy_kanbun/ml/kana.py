@@ -1,6 +1,6 @@
 """Predicting the kana of each step of a reading, within what is given and what grammar allows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,9 @@ from .viterbi import Floats, best_paths
 CANDIDATES = 6
 # A sentence whose first candidates break a rule or make a word that does not exist is decoded again with these many.
 MORE_CANDIDATES = 32
+# Where the network wavers between particles, the likeliest single label is none at all. These offset that.
+KANA_BONUS = 0.3
+PAUSE_LOGIT = -1.0
 _FORBIDDEN = -1e4
 _UNGRAMMATICAL = -100.0
 _NONWORD = -9.0
@@ -66,6 +69,7 @@ class KanaDecoder:
         self._masks: dict[str, Floats] = {}
         self._spellings: dict[str, dict[str, list[int]]] = {}
         self._endings: dict[tuple, np.ndarray] = {}
+        self._bonus = np.array([KANA_BONUS * min(len(kana.okurigana), 4) for kana in self.labels], np.float32)
         self._special = {*self.inventory.stems, *PUNCTUATION_KEYS}
         self._allowed: dict[tuple[str, int, Form], bool] = {}
 
@@ -87,11 +91,15 @@ class KanaDecoder:
     def _decode_all(self, requests: Sequence[Request], wanted: int, check: bool) -> list[tuple[Decoded, bool]]:
         batches = list(batches_by_length([len(request.steps) for request in requests]))
         groups = [[requests[index] for index in batch] for batch in batches]
-        inputs = [self._inputs(group, min(wanted, len(self.labels))) for group in groups]
-        outputs = self.network.start(lambda arrays: self.network.run("kana", *arrays), inputs)
+        outputs = self.score(groups, wanted)
         return unbatched(
             batches, (self._decode(group, *output, check) for group, output in zip(groups, outputs, strict=True))
         )
+
+    def score(self, groups: Sequence[Sequence[Request]], wanted: int) -> Iterator[list[np.ndarray]]:
+        """For each batch: every step's best labels, their scores, their transitions, and the scores of pauses."""
+        inputs = [self._inputs(group, min(wanted, len(self.labels))) for group in groups]
+        return self.network.start(lambda arrays: self.network.run("kana", *arrays), inputs)
 
     def _decode(
         self,
@@ -110,13 +118,13 @@ class KanaDecoder:
             if candidates.shape[2] > CANDIDATES
             else scores
         )
-        paths = best_paths(unary, transitions + penalties, lengths)
+        paths = best_paths(unary + self._bonus[candidates], transitions + penalties, lengths)
         rows, steps = np.indices(paths.shape)
         is_move = (steps > 0) & (steps < lengths[:, None])
         broken = (penalties[rows, steps, np.roll(paths, 1, axis=1), paths] < 0) & is_move
         columns = (
             candidates[rows, steps, paths],
-            pauses > 0,
+            pauses > PAUSE_LOGIT,
             np.exp(scores[rows, steps, paths]),
             broken.any(1),
             lengths,
@@ -181,7 +189,8 @@ class KanaDecoder:
         """Bars the labels that would write a character in kana it never has. "" is any ordinary kanji."""
         if key not in self._masks:
             if key and key in PUNCTUATION_KEYS:
-                allowed = np.array([kana == NO_KANA or (kana == CLOSING_TO and key == STOP) for kana in self.labels])
+                closes = key == STOP and self.style == "school"
+                allowed = np.array([kana == NO_KANA or (kana == CLOSING_TO and closes) for kana in self.labels])
             elif len(key) == 2:
                 allowed = np.isin(self._stems, list(self.inventory.stems.get(key, ()))) & self._in_style
             else:

@@ -67,26 +67,30 @@ def score_orders(network: Network, texts: Sequence[str]) -> list[Scores]:
 
 
 def start_scoring_orders(network: Network, texts: Sequence[str]) -> Callable[[], list[Scores]]:
-    special, penalties = _kind_penalties()
-
-    def decode(batch: list[str], outputs: list[Floats], lengths: Ints) -> list[Scores]:
+    def decode(batch: list[str], outputs: list[Floats], _: Ints) -> list[Scores]:
         kinds, returns, memory = outputs
-        points = code_points("".join(text.ljust(kinds.shape[1]) for text in batch)).reshape(kinds.shape[:2])
-        kinds, returns = _normalised(kinds / network.temperature), _normalised(returns / network.temperature)
-        best_kinds = (kinds + penalties[np.isin(points, special) * (1 + np.searchsorted(special, points))]).argmax(-1)
-        best_returns = returns.argmax(-1)
         tagging = network.settings.marks == "tags"
-        if not tagging:
-            best_returns = np.where(best_kinds >= Kind.RETURNED_TO, best_returns, np.arange(kinds.shape[1]))
-        rows = zip(lengths.tolist(), best_kinds.tolist(), best_returns.tolist(), strict=True)
-        return [
-            Scores(
-                kinds[i, :n], returns[i, :n] if tagging else returns[i, :n, :n], memory[i, :n], Order(0.0, k[:n], r[:n])
-            )
-            for i, (n, k, r) in enumerate(rows)
-        ]
+        return scores_of(batch, kinds / network.temperature, returns / network.temperature, memory, tagging=tagging)
 
     return network.start_head("order", texts, decode)
+
+
+def scores_of(
+    batch: list[str], kinds: Floats, returns: Floats, memory: Floats, *, tagging: bool = False
+) -> list[Scores]:
+    """Each sentence's scores, from a padded batch of logits."""
+    special, penalties = _kind_penalties()
+    points = code_points("".join(text.ljust(kinds.shape[1]) for text in batch)).reshape(kinds.shape[:2])
+    kinds, returns = _normalised(kinds), _normalised(returns)
+    best_kinds = (kinds + penalties[np.isin(points, special) * (1 + np.searchsorted(special, points))]).argmax(-1)
+    best_returns = returns.argmax(-1)
+    if not tagging:
+        best_returns = np.where(best_kinds >= Kind.RETURNED_TO, best_returns, np.arange(kinds.shape[1]))
+    rows = zip(map(len, batch), best_kinds.tolist(), best_returns.tolist(), strict=True)
+    return [
+        Scores(kinds[i, :n], returns[i, :n, : None if tagging else n], memory[i, :n], Order(0.0, k[:n], r[:n]))
+        for i, (n, k, r) in enumerate(rows)
+    ]
 
 
 def marks_of(keys: str, kinds: Sequence[int], waits: Sequence[int]) -> list[str]:

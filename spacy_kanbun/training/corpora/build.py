@@ -39,7 +39,7 @@ def reference_doc(nlp: Language, characters: list[Character], field: str) -> Doc
 
 class CorpusBuilder:
     """
-    data (Path): The corpora, laid out as docs/training.md describes. Any of them may be missing.
+    data (Path): The corpora, laid out as docs/data.md describes. Any of them may be missing.
     assets (Path): The project's own drills and labels.
     """
 
@@ -133,6 +133,10 @@ class CorpusBuilder:
         school = {fold_text(text) for text, _ in self._school[1]}
         return lambda text: text in human or fold_text(text) in school
 
+    def labelled_sentences(self) -> set[str]:
+        """The folded sentences that have a reading already."""
+        return {fold_text(text) for pairs in (self._human[0], *self._school[0].values()) for text, _ in pairs}
+
     def readings(self) -> None:
         (human, held_human), (sources, held_school) = self._human, self._school
         school = {
@@ -173,6 +177,12 @@ class CorpusBuilder:
         lines = evahan.read_words(path) if (path := self._find("evahan/train.txt")) else []
         split = len(lines) * 24 // 25
         self._write("words", evahan.word_samples(lines[:split]))
+        own = labels.labelled(sorted(self.assets.glob("words/*.tsv")), (row["text"] for row in self.passages))
+        later: dict[bool, list[evahan.Words]] = {False: [], True: []}
+        for text, line in own:
+            later[_is_held(text, 16)].append(evahan.parse_line(line))
+        self._write("later-words", evahan.word_samples(later[False]))
+        self._write_dev("later-words", (evahan.words_doc(self.nlp, words) for words in later[True]))
         self._write_dev("words", (evahan.words_doc(self.nlp, words) for words in lines[split:]))
 
     def syntax(self) -> None:

@@ -1,6 +1,6 @@
-"""The project's own readings of third-party text, stored without that text.
+"""The project's own labels for third-party text, stored without that text.
 
-A row is the id of a sentence, a tab, and its reading with `#n` for the sentence's nth character.
+A row is the id of a sentence, a tab, and its labels with `#n` for the sentence's nth character.
 """
 
 import hashlib
@@ -29,7 +29,7 @@ def to_row(text: str, reading: str) -> str:
 
 
 def labelled(files: Iterable[Path], passages: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each sentence of the passages that has a reading in the files, with that reading."""
+    """Each sentence of the passages that has labels in the files, with those labels."""
     templates = dict(line.split("\t") for file in files for line in lines_of(file))
     for passage in passages:
         for text in sentences_in(passage):

@@ -1,6 +1,7 @@
 """Evaluating a file, by the task that its format belongs to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import fmean
@@ -111,6 +112,23 @@ def evaluate_words(path: Path, model: str, outside: Sequence[str] | None = None)
     if [doc.text for doc in predicted] != [doc.text for doc in references]:
         raise ValueError(f"The system's output does not have the text of {path}, line for line.")
     return nlp.get_pipe("kanbun_words").score(list(map(Example, predicted, references)))  # type: ignore[attr-defined]
+
+
+def evaluate_folder(data: Path, model: str) -> Scores:
+    """The scores on each test set that a data folder holds, named after their files."""
+    tests: dict[str, Callable[[Path, str], Scores]] = {
+        "human/*-test*": evaluate_readings,
+        "textbook-test.jsonl": partial(evaluate_readings, where="fresh"),
+        "raw/classics.*": evaluate_punctuation,
+        "evahan/test-*": evaluate_words,
+        "kyoto/test.*": evaluate_syntax,
+    }
+    return {
+        f"{path.parent.name}/{path.name.split('.')[0]}: {name}": score
+        for pattern, evaluate in tests.items()
+        for path in sorted((data / "kanbun").glob(pattern))
+        for name, score in evaluate(path, model).items()
+    }
 
 
 def evaluate_maximum_matching(path: Path, train: Path) -> Scores:
