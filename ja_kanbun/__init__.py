@@ -11,4 +11,7 @@ PIPELINE = Path(__file__).parent / "pipeline"
 
 def load(**overrides: Any) -> Language:
     """Load the kanbun pipeline. Takes `spacy.load`'s `vocab`, `disable`, `enable`, `exclude` and `config`."""
+    if overrides.get("enable"):
+        # Or spaCy would refuse to enable a component that ships disabled.
+        overrides["config"] = {**overrides.get("config", {}), "nlp.disabled": []}
     return load_model_from_path(PIPELINE, **overrides)

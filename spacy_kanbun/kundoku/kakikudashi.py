@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from .automaton import transduce
 from .kana import to_hiragana
-from .kunten import BRACKETS, COMMAS, SENTENCE_ENDS, Character
+from .kunten import BRACKETS, CLOSERS, COMMAS, SENTENCE_ENDS, Character, is_kanbun, is_readable
 
 _PUNCTUATION = COMMAS | SENTENCE_ENDS
-_CLOSERS = frozenset(BRACKETS.values())
-_FINAL_PARTICLE = re.compile("(?:(?<!こ)と|を|に|の|は|より)$")
+_FINAL_PARTICLE = re.compile("(?:(?<!こ)と|を|に|(?<!も)の|は|より)$")
 
 
 @dataclass(slots=True)
@@ -50,7 +49,7 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
             continue
         if index in begun:
             piece = Piece(index, "", to_hiragana(character.second_reading))
-        elif character.in_kana:
+        elif character.in_kana and (character.furigana or character.okurigana):
             piece = Piece(index, "", to_hiragana(character.furigana + character.okurigana))
         else:
             piece = Piece(index, character.text, character.okurigana and to_hiragana(character.okurigana))
@@ -59,9 +58,10 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
         elif character.pause:
             piece.kana += "、"
 
-        if character.text in BRACKETS:
+        is_quote = character.text == '"'
+        if character.text in BRACKETS or (is_quote and not (openers and characters[openers[-1]].text == '"')):
             openers.append(index)
-        elif character.text in _CLOSERS and result:
+        elif (character.text in CLOSERS or is_quote) and result:
             _close_bracket(result, openers.pop() if openers else -1, piece, characters)
             continue
         elif character.text in _PUNCTUATION and result:
@@ -69,7 +69,32 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
         result.append(piece)
     if kutoten and result:
         result[-1].kana = result[-1].kana.removesuffix("、") + kutoten
-    return result
+    return (
+        _with_spaces_in_place(result, characters)
+        if " " in (bases := {p.base for p in result}) or "\u3000" in bases
+        else result
+    )
+
+
+def _with_spaces_in_place(result: list[Piece], characters: Sequence[Character]) -> list[Piece]:
+    """Letter spacing that a return has left at the front goes back behind the character that it follows."""
+    spaces = {
+        piece.index - 1: piece
+        for piece in result
+        if piece.base in (" ", "\u3000")
+        and piece.index
+        and is_kanbun((before := characters[piece.index - 1]).text)
+        and (before.kaeriten[-1:] not in ("", "一", "上", "甲", "天"))
+    }
+    moved = {space.index for space in spaces.values()}
+    last_piece = {piece.index: piece for piece in result}
+    placed = []
+    for piece in result:
+        if piece.index not in moved:
+            placed.append(piece)
+            if piece.index in spaces and last_piece[piece.index] is piece:
+                placed.append(spaces[piece.index])
+    return placed
 
 
 def _close_bracket(result: list[Piece], opener: int, closer: Piece, characters: Sequence[Character]) -> None:
@@ -81,10 +106,13 @@ def _close_bracket(result: list[Piece], opener: int, closer: Piece, characters: 
     while last > 0 and result[last].base in _PUNCTUATION:
         last -= 1
     ends_sentence = result[end - 1].base in SENTENCE_ENDS
+    following = characters[closer.index + 1].text if closer.index + 1 < len(characters) else " "
+    stop = "。" if ends_sentence and following not in _PUNCTUATION else ""
     particle = _FINAL_PARTICLE.search(result[last].kana)
-    if particle and (particle[0] == "と" or last == end - 1):
+    if result[last].base in CLOSERS and result[last].kana == "と。":
+        # Speech that ends in quoted speech closes both.
+        closer.kana = "と" + "。" * (following not in _PUNCTUATION)
+    elif particle and (particle[0] == "と" or (last == end - 1 and (end < len(result) or is_readable(following)))):
         result[last].kana = result[last].kana[: particle.start()]
-        following = characters[closer.index + 1].text if closer.index + 1 < len(characters) else ""
-        stop = "。" if ends_sentence and following not in _PUNCTUATION and following not in _CLOSERS else ""
         closer.kana = particle[0] + stop + closer.kana
     result.insert(end, closer)

@@ -15,6 +15,7 @@ LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
 SENTENCE_ENDS = frozenset("。｡．.！!？?")
 COMMAS = frozenset("、､，,；;：:")
 BRACKETS = dict(zip("「『“‘《〈（(【〔［[｢", "」』”’》〉）)】〕］]｣", strict=True))
+CLOSERS = frozenset(BRACKETS.values())
 
 _CHARACTER = re.compile("(?s).[\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
 

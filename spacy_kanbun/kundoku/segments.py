@@ -1,5 +1,6 @@
 """Cutting a text into the sentences that the network reads one at a time."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -18,6 +19,8 @@ MIN_SPACED_PHRASE = 4
 # Up to this many kanji straight before hiragana are a Japanese word, not kanbun.
 MAX_JAPANESE_WORD = 2
 
+# What stands in these is a gloss, and no part of the sentence around it.
+_ASIDES = frozenset("（）()【】〔〕［］[]")
 _BREAK, _FOREIGN, _SPACE, _REPEAT = "break", "foreign", "space", "repeat"
 
 
@@ -39,7 +42,7 @@ def _key(char: str) -> str:
         return _REPEAT
     if is_kanbun(char):
         return UNKNOWN
-    if char in COMMAS or char in "・･":
+    if char in COMMAS or char in "・･…‥―—─":
         return COMMA
     if char in SENTENCE_ENDS:
         return STOP
@@ -47,7 +50,7 @@ def _key(char: str) -> str:
         return _BREAK
     if char.isspace():
         return _SPACE
-    return _FOREIGN if is_readable(char) else ""
+    return _FOREIGN if is_readable(char) or char in _ASIDES or unicodedata.category(char[0])[0] == "S" else ""
 
 
 def segments(characters: Sequence[Character], unbroken: Sequence[bool] = ()) -> list[Segment]:
@@ -68,7 +71,7 @@ def runs(characters: Sequence[Character], unbroken: Sequence[bool] = ()) -> Iter
             if key == _REPEAT:
                 key = keys[-1] if keys and keys[-1] not in PUNCTUATION_KEYS else UNKNOWN
             elif unbroken and (unbroken[index] or character.kaeriten or character.tateten):
-                key = UNKNOWN if key == _FOREIGN else ""
+                key = UNKNOWN if is_readable(character.text) else ""
             elif key and (key != _SPACE or _parts_phrases(characters, index)):
                 if keys and not (len(keys) <= MAX_JAPANESE_WORD and is_hiragana(character.text)):
                     yield Segment("".join(keys), indices)

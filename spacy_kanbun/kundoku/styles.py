@@ -44,9 +44,9 @@ _RESPELLED = {
 }
 # The characters whose okurigana do not follow the general rules.
 IRREGULAR_KEYS = frozenset([*_RESPELLED, "雨"])
-_MODERN_KANA = str.maketrans("ひふへほゐゑ", "いうえおいえ")
+_MODERN_KANA = str.maketrans("ひふへほゐゑぢ", "いうえおいえじ")
 # は is a particle at the end, and after a particle or a finished verb. Elsewhere it is read わ.
-_HA_IN_A_WORD = re.compile("(?<![にてとるくのり])は(?=.)")
+_HA_IN_A_WORD = re.compile("(?<![にてとるくのり])は(?=.)|は(?=[んば])")
 
 
 @cache

@@ -1,10 +1,10 @@
 """Choosing among a sentence's markings, where given kana have a say as well as given marks."""
 
 import math
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
-from ..kundoku.kunten import Character
+from ..kundoku.kunten import BRACKETS, CLOSERS, Character
 from ..kundoku.segments import Segment
 from .kana import Request, decoder_for, given_kana
 from .network import Network
@@ -12,13 +12,27 @@ from .order import GIVEN_BEAM_WIDTH, Marking, Scores, best_marking, markings, ta
 from .samples import characters_of, steps_of
 
 RERANKED = 6
+_OUT_OF_BRACKETS = -100.0
 _LEAST_PROBABILITY = 1e-9
+
+
+def _bracketed(segment: Segment, characters: Sequence[Character]) -> Iterator[tuple[int, int]]:
+    """Each position inside brackets, with the last position before they close."""
+    starts: list[int] = []
+    for position, (index, following) in enumerate(pairwise(segment.indices)):
+        if following > index + 1:
+            for character in characters[index + 1 : following]:
+                if character.text in CLOSERS or (character.text == '"' and starts):
+                    yield from ((inside, position) for inside in range(starts.pop() if starts else 0, position + 1))
+                elif character.text in BRACKETS or character.text == '"':
+                    starts.append(position + 1)
 
 
 def choose_marking(network: Network, segment: Segment, scores: Scores, characters: Sequence[Character]) -> Marking:
     if network.settings.marks == "tags":
         return tagged_marking(scores, characters_of(segment, characters))
-    if not any(characters[index].given for index in segment.indices):
+    crosses = any(scores.likeliest.waits[position] > end for position, end in _bracketed(segment, characters))
+    if not crosses and not any(characters[index].given for index in segment.indices):
         return best_marking(segment.keys, scores)
     return rank_markings(network, segment, scores, characters, 1)[0]
 
@@ -28,6 +42,10 @@ def rank_markings(
 ) -> list[Marking]:
     """The best markings. One in which the given kana are unlikely loses: 将ヰテ is no 再読文字."""
     members = characters_of(segment, characters)
+    returns = scores.returns.copy()
+    for position, end in _bracketed(segment, characters):
+        returns[position, end + 1 :] = _OUT_OF_BRACKETS
+    scores = scores._replace(returns=returns)
     found = markings(segment.keys, scores, members, max(GIVEN_BEAM_WIDTH, 2 * count))
     if not any(member.okurigana or member.furigana for member in members):
         return list(islice(found, count))

@@ -1,7 +1,7 @@
 """Predicting the kana of each step of a reading, within what is given and what grammar allows."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,8 @@ MORE_CANDIDATES = 32
 # Where the network wavers between particles, the likeliest single label is none at all. These offset that.
 KANA_BONUS = 0.3
 PAUSE_LOGIT = -1.0
+# Sentences decoded together, which bounds the memory that a long Doc takes.
+_AT_ONCE = 800
 _FORBIDDEN = -1e4
 _UNGRAMMATICAL = -100.0
 _NONWORD = -9.0
@@ -75,6 +77,10 @@ class KanaDecoder:
 
     def decode(self, requests: Sequence[Request], *, check_conjugation: bool = True) -> list[Decoded]:
         """check_conjugation (bool): Rule out forms that grammar forbids, and endings that a character does not have."""
+        parts = (requests[start : start + _AT_ONCE] for start in range(0, len(requests), _AT_ONCE))
+        return [decoded for part in parts for decoded in self._decode_part(part, check_conjugation)]
+
+    def _decode_part(self, requests: Sequence[Request], check_conjugation: bool) -> list[Decoded]:
         decoded = self._decode_all(requests, CANDIDATES, check_conjugation)
         if check_conjugation:
             faulty = [
@@ -93,7 +99,7 @@ class KanaDecoder:
         groups = [[requests[index] for index in batch] for batch in batches]
         outputs = self.score(groups, wanted)
         return unbatched(
-            batches, (self._decode(group, *output, check) for group, output in zip(groups, outputs, strict=True))
+            batches, (self._decode(group, output, check) for group, output in zip(groups, outputs, strict=True))
         )
 
     def score(self, groups: Sequence[Sequence[Request]], wanted: int) -> Iterator[list[np.ndarray]]:
@@ -101,16 +107,9 @@ class KanaDecoder:
         inputs = [self._inputs(group, min(wanted, len(self.labels))) for group in groups]
         return self.network.start(lambda arrays: self.network.run("kana", *arrays), inputs)
 
-    def _decode(
-        self,
-        requests: Sequence[Request],
-        candidates: Ints,
-        scores: Floats,
-        transitions: Floats,
-        pauses: Floats,
-        check: bool,
-    ) -> list[tuple[Decoded, bool]]:
+    def _decode(self, requests: Sequence[Request], output: list[Any], check: bool) -> list[tuple[Decoded, bool]]:
         """Each sentence's best labels, and whether they still break a rule of conjugation."""
+        candidates, scores, transitions, pauses = output
         lengths = np.array([len(request.steps) for request in requests])
         penalties = self._penalties(requests, candidates) if check else np.zeros_like(transitions)
         unary = (

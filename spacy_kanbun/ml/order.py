@@ -69,6 +69,8 @@ def score_orders(network: Network, texts: Sequence[str]) -> list[Scores]:
 def start_scoring_orders(network: Network, texts: Sequence[str]) -> Callable[[], list[Scores]]:
     def decode(batch: list[str], outputs: list[Floats], _: Ints) -> list[Scores]:
         kinds, returns, memory = outputs
+        # A whole Doc's memories are kept until its kana are decoded.
+        memory = memory.astype(np.float16)
         tagging = network.settings.marks == "tags"
         return scores_of(batch, kinds / network.temperature, returns / network.temperature, memory, tagging=tagging)
 

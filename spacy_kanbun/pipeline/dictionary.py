@@ -53,6 +53,8 @@ class UserDictionary:
             characters = get_characters(doc, (GIVEN,))
             offsets = offsets_of(characters)
             set_records(doc, DICTIONARY, ((offsets[i], pins) for i, pins in dictionary.pins(characters).items()))
+        elif doc.user_data:
+            set_records(doc, DICTIONARY, ())
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -1,6 +1,7 @@
 """The `._.` attributes of Docs, Spans and Tokens. Setting one on a token makes it the user's word."""
 
 from bisect import bisect_right
+from contextlib import suppress
 from functools import partial
 from operator import itemgetter
 from typing import Any
@@ -9,21 +10,25 @@ from spacy.tokens import Doc, Span, Token
 
 from ..kundoku.automaton import MarkError, reading_order
 from ..kundoku.kakikudashi import kakikudashi, pieces
-from ..kundoku.kunten import Character
-from .storage import characters_at, get_characters, offsets_of, set_column
+from ..kundoku.kunten import COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character
+from ..kundoku.marks import MARKS
+from .storage import as_doc, characters_at, get_characters, offsets_of, set_column
 
+_FIRST, _LAST, _ALL = slice(1), slice(-1, None), slice(None)
+_FIRST_MARGIN = 16
+_CLAUSE_ENDS = COMMAS | SENTENCE_ENDS | LINE_BREAKS
 # How the values of a token's characters combine, and which of them takes a value that is set.
-_TOKEN_FIELDS: dict[str, tuple[Any, int]] = {
-    "kaeriten": ("".join, 0),
-    "tateten": (itemgetter(-1), -1),
-    "okurigana": ("".join, -1),
-    "furigana": ("".join, 0),
-    "second_reading": ("".join, 0),
-    "kutoten": (itemgetter(-1), -1),
-    "silent": (all, 0),
-    "in_kana": (all, 0),
-    "confidence": (min, 0),
-    "kana_confidence": (min, 0),
+_TOKEN_FIELDS: dict[str, tuple[Any, slice]] = {
+    "kaeriten": ("".join, _FIRST),
+    "tateten": (itemgetter(-1), _LAST),
+    "okurigana": ("".join, _LAST),
+    "furigana": ("".join, _FIRST),
+    "second_reading": ("".join, _FIRST),
+    "kutoten": (itemgetter(-1), _LAST),
+    "silent": (all, _ALL),
+    "in_kana": (all, _ALL),
+    "confidence": (min, _ALL),
+    "kana_confidence": (min, _ALL),
 }
 
 
@@ -37,11 +42,20 @@ def _get_field(field: str, token: Token) -> Any:
 
 
 def _set_field(field: str, token: Token, value: Any) -> None:
+    expected = type(getattr(Character(""), field))
+    if not isinstance(value, expected):
+        raise TypeError(f"token._.{field} takes a {expected.__name__}, not {value!r}.")
     characters = _token_characters(token)
-    offset = offsets_of(characters, token.idx)[:-1][_TOKEN_FIELDS[field][1]]
-    set_column(token.doc, field, {offset: value})
+    offsets = offsets_of(characters, token.idx)[:-1]
+    if field == "kaeriten" and len(offsets) > 1:
+        # A word that is returned to is a compound, marked on its first character; any other has its mark last.
+        is_returned_to = value in MARKS and bool(MARKS[value].stop or MARKS[value].re)
+        set_column(token.doc, field, dict.fromkeys(offsets, "") | {offsets[0 if is_returned_to else -1]: value})
+        set_column(token.doc, "tateten", dict.fromkeys(offsets[:-1], is_returned_to))
+    else:
+        set_column(token.doc, field, dict.fromkeys(offsets[_TOKEN_FIELDS[field][1]], value))
     if field == "furigana" and len(characters) > 1:
-        set_column(token.doc, "ruby_span", {offset: len(characters)})
+        set_column(token.doc, "ruby_span", {offsets[0]: len(characters)})
 
 
 def token_indices(doc: Doc, offsets: list[int]) -> list[int]:
@@ -67,21 +81,27 @@ def _doc_kakikudashi(doc: Doc) -> str:
 
 
 def _span_kakikudashi(span: Span) -> str:
-    try:
+    """A span that cuts through a return is read within the clauses around it."""
+    with suppress(MarkError):
         return kakikudashi(get_characters(span))
-    except MarkError:
-        if not span.doc.has_annotation("SENT_START"):
-            return _own_pieces(span, span.doc[:])
-    # The span cuts through a return, so its characters are read within their sentences.
-    try:
-        return _own_pieces(span, span.doc[span[0].sent.start : span[-1].sent.end])
-    except MarkError:
-        return _own_pieces(span, span.doc[:])
+    doc, margin = span.doc, _FIRST_MARGIN
+    while margin < len(doc):
+        window = doc[max(0, span.start - margin) : span.end + margin]
+        characters = get_characters(window)
+        offsets = offsets_of(characters, window.start_char)
+        cuts = [i + 1 for i, character in enumerate(characters) if character.kutoten or character.text in _CLAUSE_ENDS]
+        start = 0 if window.start == 0 else next((cut for cut in cuts if offsets[cut] <= span.start_char), 0)
+        end = max(
+            [cut for cut in cuts if offsets[cut] >= span.end_char and window.end < len(doc)], default=len(characters)
+        )
+        with suppress(MarkError):
+            return _own_pieces(span, characters[start:end], offsets[start:end])
+        margin *= 2
+    characters = get_characters(doc)
+    return _own_pieces(span, characters, offsets_of(characters))
 
 
-def _own_pieces(span: Span, context: Span) -> str:
-    characters = get_characters(context)
-    offsets = offsets_of(characters, context.start_char)
+def _own_pieces(span: Span, characters: list[Character], offsets: list[int]) -> str:
     return "".join(p.base + p.kana for p in pieces(characters) if span.start_char <= offsets[p.index] < span.end_char)
 
 
@@ -89,6 +109,7 @@ def register_extensions() -> None:
     """Add the attributes, leaving alone any that another package has already taken."""
     extensions: list[tuple[Any, str, dict[str, Any]]] = [
         (Doc, "kunten", {"getter": get_characters}),
+        (Span, "as_kanbun_doc", {"method": as_doc}),
         (Span, "kunten", {"getter": get_characters}),
         (Doc, "reading_order", {"getter": _reading_order}),
         (Doc, "kakikudashi", {"getter": _doc_kakikudashi}),

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..kundoku.kunten import BRACKETS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from ..kundoku.kunten import CLOSERS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun, is_readable
 from ..kundoku.segments import STOP, Segment, runs
 from ..ml.samples import tied_to_previous
 from ..ml.tagging import predict_kutoten
@@ -21,7 +21,8 @@ MAX_VERSE_LINE = 7
 MAX_SONG_LINE = 11
 _PUNCTUATION = COMMAS | SENTENCE_ENDS
 _ENDS = SENTENCE_ENDS | LINE_BREAKS
-_TRAILING = _ENDS | set(BRACKETS.values())
+_TRAILING = _ENDS | CLOSERS
+_OWN_STARTS = ("._.", "kanbun_sentences", 0, None)
 
 
 class Punctuation(NamedTuple):
@@ -42,9 +43,14 @@ class Punctuator(KanbunPipe[Punctuation]):
             tied = tied_to_previous(characters)
             offsets = offsets_of(characters)
             added = {}
+            under_ruby = (
+                {i + k for i, c in enumerate(characters) if c.ruby_span > 1 for k in range(c.ruby_span - 1)}
+                if found
+                else set()
+            )
             for run, signs in zip(found, marks, strict=True):
                 for index, sign in zip(run.indices, [*signs[:-1], STOP], strict=True):
-                    if sign and not _must_run_on(characters, tied, index):
+                    if sign and index not in under_ruby and not _must_run_on(characters, tied, index):
                         characters[index].kutoten = added[offsets[index]] = sign
             results.append(
                 Punctuation(added, [offsets[index] for index in _sentence_starts(characters, tied)], characters)
@@ -53,14 +59,17 @@ class Punctuator(KanbunPipe[Punctuation]):
 
     def set_annotation(self, doc: Doc, annotation: Punctuation) -> None:
         set_records(doc, KUTOTEN, ((offset, {"kutoten": sign}) for offset, sign in annotation.kutoten.items()))
-        hand_on(doc, BEFORE_MARKS, annotation.characters)
         if len(doc) and not doc.has_annotation("DEP"):
-            starts = doc.to_array("SENT_START").astype(np.int64)
+            # Starts that another component set are kept; those of an earlier run are not.
+            is_own = cast(dict, doc.user_data).get(_OWN_STARTS) or not doc.has_annotation("SENT_START")
+            starts = np.zeros(len(doc), np.int64) if is_own else doc.to_array("SENT_START").astype(np.int64)
+            cast(dict, doc.user_data)[_OWN_STARTS] = is_own
             found = np.full(len(doc), -1)
             if len(annotation.sentence_starts) > 1:
                 found[token_indices(doc, annotation.sentence_starts)] = 1
             found[0] = 1
-            doc.from_array(["SENT_START"], np.where(starts == 0, found, starts).astype(np.uint64))
+            doc.from_array(["SENT_START"], np.where(starts == 0, found, starts).astype(np.uint64))  # type: ignore[arg-type]
+        hand_on(doc, BEFORE_MARKS, annotation.characters)
 
 
 def _unpunctuated_prose(characters: list[Character]) -> Iterator[Segment]:
@@ -82,16 +91,18 @@ def _without_commas(keys: str, indices: list[int]) -> Iterator[Segment]:
 def _must_run_on(characters: list[Character], tied: list[bool], index: int) -> bool:
     """Whether what the user gave leaves no room for punctuation after this character."""
     character = characters[index]
-    if "kutoten" in character.given or character.compound or character.ruby_span > 1:
+    if "kutoten" in character.given or character.compound:
         return True
     return index + 1 < len(tied) and tied[index + 1]
 
 
 def _sentence_starts(characters: list[Character], tied: list[bool]) -> Iterator[int]:
-    ended = True
+    ended, quoted = True, False
     for index, character in enumerate(characters):
         text = character.text
-        if ended and (not index or not (text in _TRAILING or text.isspace() or (tied and tied[index]))):
+        closes_quote = quoted and text == '"'
+        quoted ^= text == '"'
+        if ended and (not index or not (text in _TRAILING or closes_quote or text.isspace() or (tied and tied[index]))):
             yield index
             ended = False
         if text in _ENDS or character.kutoten == STOP:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..kundoku.automaton import MarkError, transduce
 from ..kundoku.segments import segments
 from .base import KanbunPipe
-from .storage import BEFORE_KANA, MARKS, PINNED, get_characters, hand_on, offsets_of
+from .storage import BEFORE_KANA, PINNED, clear_marks, get_characters, hand_on, offsets_of
 
 # The confidence of a character whose predicted marks the automaton rejected.
 REJECTED = 0.0
@@ -21,8 +21,7 @@ class Reorderer(KanbunPipe[list[int]]):
         return [_rejected_offsets(doc) for doc in docs]
 
     def set_annotation(self, doc: Doc, annotation: list[int]) -> None:
-        for offset in annotation:
-            doc.user_data["._.", MARKS, offset, None] = {"confidence": REJECTED}
+        clear_marks(doc, annotation, REJECTED)
 
 
 def _rejected_offsets(doc: Doc) -> list[int]:

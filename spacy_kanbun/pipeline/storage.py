@@ -26,7 +26,7 @@ BEFORE_MARKS, BEFORE_KANA = LAYERS[:-2], LAYERS[:-1]
 
 _DEFAULTS = {f.name: f.default for f in fields(Character) if f.default is not MISSING and f.name != "given"}
 _VALUES, _DEFAULT_VALUES = attrgetter(*_DEFAULTS), tuple(_DEFAULTS.values())
-_HANDED_ON: "WeakKeyDictionary[Doc, tuple[tuple[str, ...], list[Character]]]" = WeakKeyDictionary()
+_HANDED_ON: "WeakKeyDictionary[Doc, tuple[tuple, list[Character]]]" = WeakKeyDictionary()
 _NOT_PINNABLE = ("confidence", "kana_confidence")
 
 
@@ -39,13 +39,22 @@ def get_characters(source: Doc | Span, layers: Sequence[str] = LAYERS) -> list[C
     """The characters of a Doc or Span with all that is known of them. Changing them does not change the Doc."""
     if isinstance(source, Span):
         return characters_at(source.doc, source.text, source.start_char, layers)
-    handed_layers, characters = _HANDED_ON.pop(source, ((), []))
-    return characters if handed_layers == tuple(layers) else characters_at(source, source.text, 0, layers)
+    state, characters = _HANDED_ON.pop(source, ((), []))
+    return characters if state == _state(source, layers) else characters_at(source, source.text, 0, layers)
 
 
 def hand_on(doc: Doc, layers: Sequence[str], characters: list[Character]) -> None:
     """Spare the next `get_characters` for these layers its work. The caller must not use the list again."""
-    _HANDED_ON[doc] = (tuple(layers), characters)
+    _HANDED_ON[doc] = (_state(doc, layers), characters)
+
+
+def _state(doc: Doc, layers: Sequence[str]) -> tuple:
+    """Changes if the Doc is filled or emptied behind this module's back."""
+    return len(doc), id(doc.user_data), len(doc.user_data), *layers
+
+
+def _records(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data
 
 
 def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYERS) -> list[Character]:
@@ -54,7 +63,7 @@ def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYER
     if not doc.user_data:
         return characters
     offsets = range(start, start + len(text)) if len(characters) == len(text) else offsets_of(characters, start)[:-1]
-    lookup = doc.user_data.get
+    lookup = _records(doc).get
     for layer in layers:
         pinned = layer in PINNED
         for character, offset in zip(characters, offsets, strict=True):
@@ -67,10 +76,10 @@ def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYER
     return characters
 
 
-def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any]]]) -> None:
+def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any] | None]]) -> None:
     """Replace a whole layer with the fields of the characters at these offsets."""
     _HANDED_ON.pop(doc, None)
-    data = doc.user_data
+    data = _records(doc)
     for key in [key for key in data if type(key) is tuple and len(key) == 4 and key[1] == layer]:
         del data[key]
     data.update({("._.", layer, offset, None): record for offset, record in records if record})
@@ -79,14 +88,33 @@ def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any
 def set_column(doc: Doc, field: str, values: Mapping[int, Any], layer: str = GIVEN) -> None:
     """Set one field of the characters at these offsets, in place of any prediction for it."""
     _HANDED_ON.pop(doc, None)
-    data = doc.user_data
+    data = _records(doc)
+    outdated = {field, "in_kana"} if field == "furigana" else {field}
     for offset, value in values.items():
         # Records are replaced, never changed, since copies of a Doc may share them.
         key = ("._.", layer, offset, None)
         data[key] = {**data.get(key, {}), field: value}
         for later in PREDICTED:
-            if later != layer and field in (record := data.get(("._.", later, offset, None), ())):
-                data["._.", later, offset, None] = {name: kept for name, kept in record.items() if name != field}
+            if later != layer and outdated & (record := data.get(("._.", later, offset, None), {})).keys():
+                data["._.", later, offset, None] = {name: kept for name, kept in record.items() if name not in outdated}
+
+
+def clear_marks(doc: Doc, offsets: Iterable[int], confidence: float) -> None:
+    """Drop the predicted marks of the characters at these offsets."""
+    for offset in offsets:
+        _HANDED_ON.pop(doc, None)
+        _records(doc)["._.", MARKS, offset, None] = {"confidence": confidence}
+
+
+def as_doc(span: Span) -> Doc:
+    """A Doc of the span with its own kunten. `Span.as_doc` can only copy those of the whole Doc, or none."""
+    doc, source = span.as_doc(), _records(span.doc)
+    for layer in LAYERS:
+        found = (
+            (at - span.start_char, source.get(("._.", layer, at, None))) for at in range(span.start_char, span.end_char)
+        )
+        set_records(doc, layer, found)
+    return doc
 
 
 def pin_characters(doc: Doc, characters: Sequence[Character]) -> None:

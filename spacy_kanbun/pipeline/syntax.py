@@ -46,7 +46,7 @@ class Parser(KanbunPipe[list[tuple[Clause, Tree]]]):
                 elif token.i in parsed and (head == token.i or head not in inside):
                     head, dep, clause_root = root, "parataxis", token.i
                 rows.append((IDS[pos], (head - token.i) % 2**64, doc.vocab.strings.add(dep)))
-        doc.from_array(["POS", "HEAD", "DEP"], np.array(rows, np.uint64))
+        doc.from_array(["POS", "HEAD", "DEP"], np.array(rows, np.uint64))  # type: ignore[arg-type]
 
 
 def _clauses(text: Sentences) -> Iterator[Clause]:

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer, get_linear_schedule_with_warmup
@@ -27,7 +28,7 @@ def adapt_encoder(name: str, passages: Sequence[str], output: Path, *, steps: in
     steps (int): Updates, each over about 1,500 characters.
     layers (int | None): Keep only this many of the lowest layers.
     """
-    overrides = {"num_hidden_layers": layers} if layers else {}
+    overrides: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
     model = AutoModelForMaskedLM.from_pretrained(name, **overrides).train()
     tokenizer = AutoTokenizer.from_pretrained(name)
     text = "".join(passages).replace("\n", "、")

@@ -50,7 +50,7 @@ def score_punctuation(examples: Iterable[Example], **_: Any) -> Scores:
 def score_order(examples: Iterable[Example], **_: Any) -> Scores:
     pairs = _annotated(examples, "kaeriten", "okurigana")
     orders = [(permutation(ours), permutation(gold)) for ours, gold in pairs]
-    values = {
+    values: dict[str, list[float]] = {
         "order_exact": [reading_order(ours) == reading_order(gold) for ours, gold in pairs],
         "order_tau": [kendall_tau(*pair) for pair in orders],
         "order_pmr": [position_match(*pair) for pair in orders],

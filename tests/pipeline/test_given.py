@@ -73,6 +73,20 @@ def test_a_correction_survives_a_second_run_and_the_rest_follows(shipped):
     assert doc._.kakikudashi == shipped(doc)._.kakikudashi == "王書を読まん。"
 
 
+def test_an_attribute_cannot_make_a_character_vanish(shipped):
+    doc = shipped("王読書。")
+    doc[0]._.in_kana = True
+    assert shipped(doc)._.kakikudashi == "王書を読む。"
+    with pytest.raises(TypeError, match="takes a str"):
+        doc[0]._.okurigana = None
+
+
+def test_sentences_follow_corrected_punctuation(shipped):
+    doc = shipped("王問曰汝知之乎対曰臣不知也")
+    doc[6]._.kutoten, doc[2]._.kutoten = "、", "。"
+    assert [sentence.start for sentence in shipped(doc).sents] == [0, 3]
+
+
 def test_invalid_given_marks_raise_with_their_position(shipped):
     doc = shipped.make_doc("王入虎穴")
     doc[1]._.kaeriten = "二"

@@ -56,7 +56,26 @@ def test_joined_docs_keep_their_readings(shipped):
     doc = Doc.from_docs(list(shipped.pipe(TEXTS)), ensure_whitespace=False)
     assert doc._.kakikudashi == "".join(READINGS)
     assert doc._.reading_order == [0, 2, 1, 0, 6, 5, 4]
-    assert list(doc.sents)[1].as_doc(copy_user_data=True)._.kakikudashi == READINGS[1]
+    assert list(doc.sents)[1]._.as_kanbun_doc()._.kakikudashi == READINGS[1]
+
+
+def test_sentences_can_be_split_and_joined_in_another_order(shipped):
+    docs = [sentence._.as_kanbun_doc() for sentence in shipped("".join(TEXTS)).sents]
+    assert Doc.from_docs(docs[::-1])._.kakikudashi == " ".join(READINGS[::-1])
+
+
+def test_a_disabled_component_can_be_enabled_on_loading():
+    assert spacy.load("ja_kanbun", enable=["kanbun_syntax"])("王読書")[1].dep_ == "ROOT"
+
+
+def test_a_doc_filled_from_bytes_shows_its_new_kunten(shipped):
+    assert shipped("").from_bytes(shipped(TEXTS[0]).to_bytes())._.kakikudashi == READINGS[0]
+
+
+def test_marks_can_be_set_on_tokens_of_several_characters(shipped):
+    doc = Doc(shipped.vocab, words=["教育", "英才", "。"], spaces=[False] * 3)
+    doc[0]._.kaeriten, doc[1]._.kaeriten = "二", "一"
+    assert shipped(doc)._.kakikudashi == "英才を教育す。"
 
 
 @pytest.mark.parametrize("sourced", [False, True])

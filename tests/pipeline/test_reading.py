@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spacy_kanbun
+from spacy_kanbun.kundoku.forms import fold
+from spacy_kanbun.kundoku.function_words import KANA_FORMS, SILENT_COSTS
 
 
 @pytest.mark.parametrize(
@@ -14,7 +16,7 @@ import spacy_kanbun
         ("読書", "レ,", "書を読む"),
         ("不読書。", "レ,レ,,", "書を読まず。"),
         ("未見海。", "レ,レ,,", "未だ海を見ず。"),
-        ("天帝使我長百獣。", ",,三,,二,,一,", "天帝我をして百獣に長たらしむ。"),
+        ("王使人救其民。", ",三,,二,,一,", "王人をして其の民を救はしむ。"),
     ],
 )
 def test_marks_and_reading(shipped, text, marks, reading):
@@ -48,6 +50,33 @@ def test_an_unknown_style_is_refused():
 
 def test_a_quotation_ends_in_one_to_outside_its_bracket(shipped):
     assert shipped("王曰、「吾読書。吾飲酒。」")._.kakikudashi == "王曰はく、「吾書を読む。吾酒を飲む。」と。"
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ('王曰、"吾読書。"', '王曰はく、"吾書を読む。"と。'),
+        ("王曰、「臣曰、『吾読書。』」", "王曰はく、「臣曰はく、『吾書を読む。』と。」と。"),
+        ("王曰、「吾読書。\n吾飲酒。」", "王曰はく、「吾書を読む。\n吾酒を飲む。」と。"),
+        ("読《論語》。", "《論語》を読む。"),
+    ],
+)
+def test_quotations_and_titles(shipped, text, reading):
+    assert shipped(text)._.kakikudashi == reading
+
+
+@pytest.mark.parametrize("text", ["不知（一作智）其人。", "不知【注】其人", "不知……其人", "不知😀其人", "「不知」其人"])
+def test_no_return_pulls_text_out_of_its_place(shipped, text):
+    reading = shipped(text)._.kakikudashi
+    assert reading.lstrip("「").startswith("知らず") and reading.index("知") < reading.index("其")
+
+
+def test_speech_that_ends_within_a_sentence_is_closed_once(shipped):
+    assert re.fullmatch("王曰はく、「.*」と、遂に酒を飲む。", shipped("王曰、「不可」、遂飲酒。")._.kakikudashi)
+
+
+def test_letter_spacing_follows_its_character(shipped):
+    assert shipped("不 読 書")._.kakikudashi == "書を読ま ず "
 
 
 @pytest.mark.parametrize(
@@ -128,7 +157,7 @@ def test_no_character_is_lost_and_the_marks_are_valid(shipped, text):
     reading = doc._.kakikudashi
     for character in doc._.kunten:
         if character.silent or character.in_kana:
-            assert character.text[0] in "不之也於而可使如々"
+            assert character.text[0] == "々" or fold(character.text) in KANA_FORMS | SILENT_COSTS
         else:
             assert character.text in reading
     assert "".join(sentence.text for sentence in doc.sents) == text

@@ -47,9 +47,11 @@ class BiLSTM(nn.Module):
         self.rightward = nn.LSTM(inputs, width // 2, batch_first=True)
         self.leftward = nn.LSTM(inputs, width // 2, batch_first=True)
 
+    @property
+    def directions(self) -> tuple[nn.LSTM, nn.LSTM]:
+        return self.rightward, self.leftward
+
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        if torch.onnx.is_in_onnx_export():
-            return quantized.bilstm(states, lengths, (self.rightward, self.leftward), self.reach)
         states = self.dropout(self.reach(states))
         positions = torch.arange(states.shape[1])
         mirrored = torch.where(is_real(states, lengths), lengths[:, None] - 1 - positions, positions)

@@ -4,6 +4,7 @@ They are over twice as fast. Their inputs are scaled by a range fixed in trainin
 batch's own, so that a sentence's result does not depend on its neighbours.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -12,6 +13,9 @@ from torch import Tensor, nn
 # Weights keep seven bits: with eight, processors without VNNI overflow when they add products.
 _WEIGHT_LIMIT = 63
 _SATURATED = 20.0
+_FROM_INPUTS, _FROM_STATE, *_BIASES = _LSTM_PARAMETERS = ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")
+# Torch's gates (input, forget, cell, output) in the order that ONNX has them.
+_ONNX_GATES = [0, 3, 1, 2]
 
 
 class Reach(nn.Module):
@@ -32,7 +36,7 @@ class Reach(nn.Module):
 
 def _quantized(weight: Tensor) -> tuple[Tensor, Tensor]:
     """Rows of weights as columns of integers, and each column's scale."""
-    scale = weight.abs().amax(-1).clamp(min=1e-6) / _WEIGHT_LIMIT
+    scale = weight.abs().amax(-1).clamp(min=1e-2) / _WEIGHT_LIMIT
     return (weight / scale[..., None]).round().to(torch.int8).transpose(-1, -2), scale
 
 
@@ -86,30 +90,56 @@ class _IntegerLSTM(torch.autograd.Function):
         return states.setType(inputs.type().with_sizes([None] * 4))
 
 
-def bilstm(inputs: Tensor, lengths: Tensor, directions: tuple[nn.LSTM, nn.LSTM], reach: Reach) -> Tensor:
-    """ONNX Runtime's kernel scales by the extremes it finds, so both are put in its way.
+class IntegerBiLSTM(nn.Module):
+    """A BiLSTM's weights as ONNX Runtime's kernel takes them, so that loading has nothing to convert.
 
-    Two more input features hold ± the reach, and two more units saturate at ± the most a state can be.
+    The kernel scales by the extremes it finds, so both are put in its way: two more input features
+    hold ± the reach, and two more units saturate at ± the most that a state can be.
     """
-    width = directions[0].hidden_size
 
-    def gates(name: str) -> Tensor:
-        """Direction × gate × unit × input, in ONNX's order of gates, with the two units added."""
-        stacked = torch.stack([getattr(lstm, name) for lstm in directions]).reshape(2, 4, width, -1)
-        return nn.functional.pad(stacked[:, [0, 3, 1, 2]], (0, 0, 0, 2))
+    from_inputs: Tensor
+    input_scale: Tensor
+    from_state: Tensor
+    state_scale: Tensor
+    bias: Tensor
 
-    weights = [
-        nn.functional.pad(gates(name), (0, 2)).reshape(2, 4 * (width + 2), -1)
-        for name in ("weight_ih_l0", "weight_hh_l0")
-    ]
-    saturation = torch.tensor([[0.0] * width + [_SATURATED, sign * _SATURATED] for sign in (1, 1, 1, -1)])
-    biases = [gates("bias_ih_l0") + saturation[..., None], gates("bias_hh_l0")]
-    bias = torch.cat([part.reshape(2, -1) for part in biases], dim=1)
+    def __init__(self, directions: Sequence[nn.LSTM], reach: Reach) -> None:
+        super().__init__()
+        self.width = directions[0].hidden_size
+        self.reach = reach
+        gates = {name: self._packed([getattr(lstm, name).detach() for lstm in directions]) for name in _LSTM_PARAMETERS}
+        for weights, scale, name in (
+            ("from_inputs", "input_scale", _FROM_INPUTS),
+            ("from_state", "state_scale", _FROM_STATE),
+        ):
+            for buffer, value in zip(
+                (weights, scale), _quantized(nn.functional.pad(gates[name], (0, 2)).flatten(1, 2)), strict=True
+            ):
+                self.register_buffer(buffer, value.contiguous())
+        gates[_BIASES[0]][:, :, -2:] = _SATURATED
+        gates[_BIASES[0]][:, -1, -1] = -_SATURATED
+        self.register_buffer("bias", torch.cat([gates[name].flatten(1) for name in _BIASES], dim=1))
 
-    extremes = torch.stack([reach.value, -reach.value]).expand(inputs.shape[0], inputs.shape[1], 2)
-    inputs = torch.cat([inputs.clamp(-reach.value, reach.value), extremes], dim=-1).transpose(0, 1)
-    zero = torch.zeros(2, 4 * (width + 2), dtype=torch.int8)
-    states = _IntegerLSTM.apply(
-        inputs, lengths.int(), width + 2, *_quantized(weights[0]), *_quantized(weights[1]), bias, zero
-    )
-    return states[..., :width].permute(2, 0, 1, 3).flatten(2)
+    def _packed(self, parameters: list[Tensor]) -> Tensor:
+        """Direction × gate × unit × input, with the two units added."""
+        return nn.functional.pad(torch.stack(parameters).reshape(2, 4, self.width, -1)[:, _ONNX_GATES], (0, 0, 0, 2))
+
+    def restore(self, directions: Sequence[nn.LSTM]) -> None:
+        """Write these weights back into the LSTMs."""
+        packed = {
+            _FROM_INPUTS: (self.from_inputs * self.input_scale[:, None]).transpose(1, 2)[..., :-2],
+            _FROM_STATE: (self.from_state * self.state_scale[:, None]).transpose(1, 2)[..., :-2],
+            **dict(zip(_BIASES, self.bias.chunk(2, dim=1), strict=True)),
+        }
+        for name, values in packed.items():
+            for lstm, gates in zip(directions, values.reshape(2, 4, self.width + 2, -1), strict=True):
+                getattr(lstm, name).data.view(4, self.width, -1)[_ONNX_GATES] = gates[:, :-2]
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        reach = self.reach.value
+        extremes = torch.stack([reach, -reach]).expand(inputs.shape[0], inputs.shape[1], 2)
+        inputs = torch.cat([inputs.clamp(-reach, reach), extremes], dim=-1).transpose(0, 1)
+        zero = torch.zeros(2, 4 * (self.width + 2), dtype=torch.int8)
+        weights = (self.from_inputs, self.input_scale, self.from_state, self.state_scale, self.bias, zero)
+        states = _IntegerLSTM.apply(inputs, lengths.int(), self.width + 2, *weights)
+        return states[..., : self.width].permute(2, 0, 1, 3).flatten(2)
