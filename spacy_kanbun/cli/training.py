@@ -74,7 +74,7 @@ def label_cli(
     data: Data,
     output: Annotated[Path, typer.Argument(help="The file of samples. An interrupted run goes on where it stopped.")],
     partner: Annotated[list[Path] | None, typer.Option(help="Another pipeline, whose scores are averaged in.")] = None,
-    characters: int = 3_000_000,
+    characters: int = 2_000_000,
     assets: Assets = Path("assets"),
     shard: Annotated[tuple[int, int], typer.Option(help="Take sentence I of every N only.")] = (
         0,
