@@ -42,6 +42,7 @@ def assemble(trained: Path, output: Path, dev: Path | None = None) -> None:
         name="ja_kanbun",
         version=version("ja-kanbun"),
         description="Reads classical Chinese as Japanese: 句読点, 返り点, 送り仮名 and 書き下し文.",
+        spacy_version=">=3.8.16,<4",
         license="See the model card, docs/model-card.md",
     )
     shutil.rmtree(output / NAME, ignore_errors=True)
