@@ -8,8 +8,9 @@ vars:
   # The teacher's encoder: any Hugging Face model's name or folder, and how many of its layers to keep (0 for all).
   encoder: "google-bert/bert-base-chinese"
   encoder_layers: 8
-  # Further arguments for each `spacy train`, such as "--training.max_steps 100".
-  overrides: ""
+  # The most steps for the first two stages. A small corpus gets fewer.
+  pretrain_steps: 5000
+  train_steps: 4000
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -32,14 +33,14 @@ commands:
   - name: pretrain
     help: "Train the small network from scratch, mostly on raw text"
     script:
-      - "python -m spacy train configs/pretrain.cfg --output training/pretrained ${vars.overrides}"
+      - "python -m spacy train configs/pretrain.cfg --output training/pretrained --vars.steps.most ${vars.pretrain_steps}"
     deps: ["configs/pretrain.cfg", "corpus/masked.jsonl", "corpus/readings.jsonl", "corpus/drill.jsonl"]
     outputs: ["training/pretrained/model-last"]
 
   - name: train
     help: "Train it further, mostly on the readings"
     script:
-      - "python -m spacy train configs/supervised.cfg --output training/supervised ${vars.overrides}"
+      - "python -m spacy train configs/supervised.cfg --output training/supervised --vars.steps.most ${vars.train_steps}"
       - "python -m spacy kanbun assemble training/supervised/model-best training/pipeline --dev corpus/dev-school.spacy"
     deps: ["configs/supervised.cfg", "training/pretrained/model-last"]
     outputs: ["training/supervised/model-best"]
@@ -53,7 +54,7 @@ commands:
   - name: train-teacher
     help: "Train the transformer pipeline"
     script:
-      - "python -m spacy train configs/transformer.cfg --output training/teacher ${vars.overrides}"
+      - "python -m spacy train configs/transformer.cfg --output training/teacher"
     deps: ["configs/transformer.cfg", "training/encoder"]
     outputs: ["training/teacher/model-best"]
 
@@ -67,7 +68,7 @@ commands:
   - name: train-student
     help: "Train the small network on the teacher's labels and the readings"
     script:
-      - "python -m spacy train configs/student.cfg --output training/student ${vars.overrides}"
+      - "python -m spacy train configs/student.cfg --output training/student"
       - "python -m spacy kanbun assemble training/student/model-best training/pipeline --dev corpus/dev-school.spacy"
     deps: ["configs/student.cfg", "corpus/distilled.jsonl"]
     outputs: ["training/student/model-best"]

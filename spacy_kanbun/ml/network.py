@@ -129,7 +129,11 @@ class Network(Shim):
             with _SESSION_LOCK:
                 learner = self.learner
             return learner.run(part, *arrays)
-        return self._session(part).run(None, {f"input{i}": array for i, array in enumerate(arrays)})
+        session = self._session(part)
+        # The graph has dropped any input that it does not use.
+        return session.run(
+            None, {node.name: arrays[int(node.name.removeprefix("input"))] for node in session.get_inputs()}
+        )
 
     def _session(self, part: str) -> Any:
         with _SESSION_LOCK:

@@ -20,6 +20,8 @@ COMPONENTS = (
     "kanbun_constructions",
 )
 DISABLED_COMPONENTS = ("kanbun_words", "kanbun_syntax")
+# In fine-tuning the heads must move fast to take in new labels, and the shared encoder slowly to keep its other tasks.
+FINE_TUNING_RATE = 0.1
 
 
 def assemble(trained: Path, output: Path, dev: Path | None = None) -> None:
@@ -29,7 +31,7 @@ def assemble(trained: Path, output: Path, dev: Path | None = None) -> None:
     """
     source = spacy.load(trained)
     nlp = spacy.blank("xx", config={"nlp": {"tokenizer": source.config["nlp"]["tokenizer"]}})
-    config = {"model": source.config.interpolate()["components"][NAME]["model"]}
+    config = {"model": source.config.interpolate()["components"][NAME]["model"] | {"encoder_rate": FINE_TUNING_RATE}}
     network = network_of(nlp.add_pipe(NAME, config=config).model)  # type: ignore[attr-defined]
     network.from_files(network_of(source.get_pipe(NAME).model).to_files())  # type: ignore[attr-defined]
     if dev:

@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
@@ -40,9 +41,10 @@ def _present(folder: str | Path, names: Iterable[str]) -> dict[str, Path]:
 
 
 @registry.misc("spacy-kanbun.Samples.v1")
-def read_samples(path: str | Path, sources: list[str]) -> list[Sample]:
-    """Every sample of these sources, to start a network from."""
-    return [sample for file in _present(path, sources).values() for sample in srsly.read_jsonl(file)]  # type: ignore[misc]
+def read_samples(path: str | Path, sources: list[str], limit: int | None = None) -> list[Sample]:
+    """The samples of these sources, or the first `limit` of each, to start a network from."""
+    files = _present(path, sources).values()
+    return [sample for file in files for sample in islice(srsly.read_jsonl(file), limit)]  # type: ignore[misc]
 
 
 def _endless(path: Path, rng: random.Random) -> Iterator[Sample]:

@@ -68,10 +68,15 @@ def test_an_adapted_transformer_learns_and_labels(tmp_path):
     pytest.importorskip("spacy_transformers")
     from spacy_kanbun.training.adapt_encoder import adapt_encoder
 
-    vocabulary = {piece: row for row, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "不", "。"])}
+    vocabulary = {
+        piece: row
+        for row, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"不读书未见穴王教育之志于学。"])
+    }
     transformers.BertTokenizer(vocab=vocabulary).save_pretrained(tmp_path / "tiny")
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-    transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=7, **sizes)).save_pretrained(tmp_path / "tiny")
+    transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(
+        tmp_path / "tiny"
+    )
     adapt_encoder(
         str(tmp_path / "tiny"), ["不读书未见虎穴王教育之志于学。"] * 9, tmp_path / "adapted", steps=2, layers=1
     )

@@ -24,23 +24,27 @@ def test_the_workflow_trains_on_the_drills_alone(tmp_path):
     shutil.copy(ROOT / "project.yml", tmp_path)
     (tmp_path / "no data").mkdir()
     # A narrow network and few steps keep the test quick; the workflow is otherwise the real one.
-    pretrain = tmp_path / "configs" / "pretrain.cfg"
-    narrow = {
+    smaller = {
         "width = 512": "width = 64",
         "width = 256": "width = 64",
         "width = 192": "width = 32",
         "depth = 3": "depth = 1",
     }
-    text = pretrain.read_text(encoding="utf-8")
-    for wide, smaller in narrow.items():
-        text = text.replace(wide, smaller)
-    pretrain.write_text(text, encoding="utf-8")
-    overrides = "--vars.steps.most 120 --training.batcher.size 200 --training.eval_frequency 120"
-    overrides += " --training.optimizer.learn_rate.warmup_steps 5 --training.optimizer.learn_rate.initial_rate 0.02"
+    smaller |= {
+        "size = 1024": "size = 200",
+        "warmup_steps = 150": "warmup_steps = 5",
+        "rate = 0.003": "rate = 0.01",
+        "rate = 0.0018": "rate = 0.01",
+    }
+    smaller |= {"eval_frequency = 1000": "eval_frequency = 150"}
+    for config in (tmp_path / "configs").iterdir():
+        text = config.read_text(encoding="utf-8")
+        for real, quick in smaller.items():
+            text = text.replace(real, quick)
+        config.write_text(text, encoding="utf-8")
+    variables = ["--vars.data", "no data", "--vars.pretrain_steps", 50, "--vars.train_steps", 150]
 
-    output = spacy_command(
-        "project", "run", "all", "--vars.data", "no data", "--vars.overrides", overrides, cwd=tmp_path
-    )
+    output = spacy_command("project", "run", "all", ".", *variables, cwd=tmp_path)
 
     assert "readings/classics.jsonl" in output and "kyoto/train.conllu" in output
     scores = json.loads((tmp_path / "metrics" / "dev.json").read_text())
@@ -54,7 +58,7 @@ def test_fine_tuning_learns_a_house_reading_and_keeps_the_rest(tmp_path):
     (tmp_path / "pairs.tsv").write_text("王読書。\t王書を読みたまふ。\n臣飲酒。\t臣酒を飲む。\n", encoding="utf-8")
     spacy_command("kanbun", "align", "pairs.tsv", "--output", "train.jsonl", cwd=tmp_path)
     paths = ["--paths.train", "train.jsonl", "--paths.dev", "train.jsonl"]
-    steps = ["--training.max_steps", "40", "--training.eval_frequency", "20"]
+    steps = ["--training.max_steps", "75"]
     spacy_command("train", ROOT / "configs" / "finetune.cfg", "--output", "tuned", *paths, *steps, cwd=tmp_path)
 
     tuned = spacy.load(tmp_path / "tuned" / "model-best")

@@ -150,6 +150,8 @@ class CorpusBuilder:
             for sample in samples_of((p for p in human if not self.is_held_out(p[0])), "modern")
         ]
         blank_rare_labels(every + modern)
+        # Without other readings, the drills take their share of training too.
+        school["readings"] = school["readings"] or school["drill"]
         for name, samples in {**school, "human": modern}.items():
             self._write(name, samples)
         for style, pairs in {"school": held_school, "modern": held_human}.items():
