@@ -1,7 +1,7 @@
 """Speed and memory of reading, through each interface: `python benchmarks/kundoku.py TEXT.txt [PEER COMMAND…]`.
 
 TEXT.txt is UTF-8 kanbun, a passage a line, of a million characters or more. The peer's command must
-read lines on standard input. Times are wall time, the best of three for all but the largest input.
+read lines on standard input. Times are wall time, the best of two for the small inputs.
 """
 
 import os
@@ -15,7 +15,12 @@ from pathlib import Path
 import spacy
 
 READ = [sys.executable, "-m", "spacy", "kanbun", "read"]
-SIZES = (10, 1_000, 100_000, 1_000_000)
+USUAL_SIZE = 100_000
+SIZES = (10, 1_000, USUAL_SIZE, 10 * USUAL_SIZE)
+
+
+def repeats(size: int) -> int:
+    return 2 if size < USUAL_SIZE else 1
 
 
 def run_command(command: list[str], text: str) -> tuple[float, float]:
@@ -45,12 +50,13 @@ def main(path: str, peer: list[str]) -> None:
     text = Path(path).read_text(encoding="utf-8")
     bare = text.translate(str.maketrans("", "", "、。\n"))
     for size in SIZES:
-        runs = {"command": (READ, text), "command, one unbroken line": (READ, bare)}
-        if peer and size < SIZES[-1]:
+        runs = {"command": (READ, text)}
+        if size == USUAL_SIZE:
+            runs["command, one unbroken line"] = (READ, bare)
+        if peer and size <= USUAL_SIZE:
             runs["peer's command"] = (peer, text)
         for name, (command, source) in runs.items():
-            repeats = 3 if size < SIZES[-1] else 1
-            elapsed, memory = min(run_command(command, source[:size]) for _ in range(repeats))
+            elapsed, memory = min(run_command(command, source[:size]) for _ in range(repeats(size)))
             report(name, size, elapsed, f"{memory:5.0f} MB")
 
     nlp = spacy.load("ja_kanbun")
@@ -62,10 +68,10 @@ def main(path: str, peer: list[str]) -> None:
             "nlp.pipe": lambda sample=sample: [doc._.kakikudashi for doc in nlp.pipe(sample.splitlines())],
         }
         for name, call in calls.items():
-            report(name, size, min(seconds(call) for _ in range(3)))
+            report(name, size, min(seconds(call) for _ in range(repeats(size))))
     for name in ("kanbun_words", "kanbun_syntax"):
-        docs = [nlp.make_doc(line) for line in text[: SIZES[-2]].splitlines()]
-        report(f"{name} alone", SIZES[-2], seconds(lambda name=name, docs=docs: list(nlp.get_pipe(name).pipe(docs))))
+        docs = [nlp.make_doc(line) for line in text[:USUAL_SIZE].splitlines()]
+        report(f"{name} alone", USUAL_SIZE, seconds(lambda name=name, docs=docs: list(nlp.get_pipe(name).pipe(docs))))
 
 
 if __name__ == "__main__":
