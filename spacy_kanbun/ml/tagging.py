@@ -11,7 +11,7 @@ from .viterbi import Floats, best_paths
 KUTOTEN = ("", "、", "。")
 WINDOW = 128
 MARGIN = 12
-# A boundary is marked at a little under even odds, which gives the best F1 on dev data.
+# A little under even odds, since a missed boundary misleads the reading more than a needless one.
 BOUNDARY_THRESHOLD = 0.45
 _FORBIDDEN = -1e4
 
