@@ -25,6 +25,8 @@ KANA_BONUS = 0.3
 PAUSE_LOGIT = -1.0
 # Sentences decoded together, which bounds the memory that a long Doc takes.
 _AT_ONCE = 800
+# Each step scores thousands of labels, so larger batches only fill memory.
+_BATCH_STEPS = 256
 _FORBIDDEN = -1e4
 _UNGRAMMATICAL = -100.0
 _NONWORD = -9.0
@@ -95,7 +97,7 @@ class KanaDecoder:
         return [result for result, _ in decoded]
 
     def _decode_all(self, requests: Sequence[Request], wanted: int, check: bool) -> list[tuple[Decoded, bool]]:
-        batches = list(batches_by_length([len(request.steps) for request in requests]))
+        batches = list(batches_by_length([len(request.steps) for request in requests], _BATCH_STEPS))
         groups = [[requests[index] for index in batch] for batch in batches]
         outputs = self.score(groups, wanted)
         return unbatched(

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .torch_backend.learner import Learner
 
 FORMAT_VERSION = 1
-BATCH_CHARACTERS = 1024
+BATCH_CHARACTERS = 512
 MAX_THREADS = 4
 _INVENTORY, _TRANSFORMER, _ONNX = "inventory.msgpack", "transformer.msgpack", ".onnx"
 _SLOWER_FUSIONS = ["SkipLayerNormFusion"]
@@ -112,7 +112,7 @@ class Network(Shim):
         characters = sum(len(sample["text"]) for sample in samples)
         totals: dict[str, float] = {}
         for group in by_tasks.values():
-            for batch in batches_by_length([len(sample["text"]) for sample in group], 4 * BATCH_CHARACTERS):
+            for batch in batches_by_length([len(sample["text"]) for sample in group], 8 * BATCH_CHARACTERS):
                 if losses := learner.losses([group[index] for index in batch], dropout):
                     (sum(losses.values()) / characters).backward()  # type: ignore[union-attr]
                 for task, loss in losses.items():
@@ -143,6 +143,8 @@ class Network(Shim):
                 options = onnxruntime.SessionOptions()
                 # Whole batches run side by side instead, which is faster for LSTMs and survives a fork.
                 options.intra_op_num_threads = 1
+                # Plans are kept for each shape of batch, and hardly any shape comes twice.
+                options.enable_mem_pattern = False
                 options.log_severity_level = 3
                 self._sessions[part] = onnxruntime.InferenceSession(
                     self._parts[part], options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
