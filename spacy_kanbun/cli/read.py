@@ -76,8 +76,6 @@ def read_cli(
     # Reading makes many small objects and no cycles; without this a quarter of its time goes on collecting.
     gc.freeze()
     gc.set_threshold(200_000)
-    # The network's threads wait this long for the interpreter between batches.
-    sys.setswitchinterval(0.0005)
     reader = _Reader(nlp, destination.format, furigana, alternatives)
     with _progress(source, destination) as progress:
         lines = reader.lines(marked.lines(partial=True), progress)
