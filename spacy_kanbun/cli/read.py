@@ -17,6 +17,7 @@ from spacy.tokens import Doc
 from ..api import make_doc, syntax_of
 from ..kundoku.automaton import MarkError
 from ..kundoku.kunten import Character, is_private_use, unmarked
+from ..kundoku.styles import STYLES
 from ..notations import NOTATIONS, Line
 from ..notations.conventions import without_usual_furigana
 from ..notations.jsonl import to_record
@@ -27,7 +28,6 @@ from .destination import Destination
 from .files import Input, clean_exit, report
 from .marked_input import MarkedInput
 
-STYLES = ("school", "modern")
 FURIGANA = ("none", "hard", "all")
 MAX_ALTERNATIVES = 20
 _LISTS_ALTERNATIVES = ("kakikudashi", "brackets", "aozora", "unicode", "honkoku", "jsonl")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from ..kundoku.kunten import BRACKETS, Character, Note, is_kanbun, is_readable
+from ..kundoku.kunten import CLOSERS, Character, Note, is_kanbun, is_readable
 from .notation import Line
 from .signs import BLOCK_CLASS, KANA_CLASS, TATETEN
 from .source import LEADING, Source
@@ -32,7 +32,6 @@ FIRST_KANA = f"(?<=[^{KANA_CLASS}])[{KANA_CLASS}]"
 is_kana = re.compile(f"[{KANA_CLASS}]+").fullmatch
 _ESCAPED = re.compile(ESCAPED)
 _NOTE_PARTS = re.compile(f"{ESCAPED}|《[^《》]*+》|（[^（）]*+）|｜")
-_CLOSERS = frozenset(BRACKETS.values())
 
 
 def enclosed(opener: str, closer: str) -> str:
@@ -122,7 +121,7 @@ class InlineReader:
     def kana(self, token: str, offset: int) -> None:
         """Bare kana are okurigana after a kanji, or after the bracket that closes its quotation."""
         last = self.characters[-1].text if self.characters else " "
-        base = self.source.base_index() if last in _CLOSERS else -1
+        base = self.source.base_index() if last in CLOSERS else -1
         if is_kanbun(self.characters[base].text if base >= 0 else last):
             self.source.add_okurigana(token, offset)
         else:

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from ..kundoku.kunten import Character, Note, unmarked
+from ..kundoku.kunten import Character, Note, plain_text, unmarked
 
 DICTIONARY, GIVEN = "kanbun_dictionary", "kanbun_given"
 KUTOTEN, MARKS, KANA = "kanbun_kutoten", "kanbun_marks", "kanbun_kana"
@@ -120,7 +120,7 @@ def as_doc(span: Span) -> Doc:
 def pin_characters(doc: Doc, characters: Sequence[Character]) -> None:
     """Store as the user's word each field that is not at its default, or that `Character.given` names."""
     offsets = offsets_of(characters)
-    if "".join(character.text for character in characters) != doc.text:
+    if plain_text(list(characters)) != doc.text:
         raise ValueError("These characters are not the text of this Doc.")
     set_records(doc, GIVEN, zip(offsets, map(_pinned_fields, characters), strict=False))
 

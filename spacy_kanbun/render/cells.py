@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..kundoku.kana import is_hiragana
-from ..kundoku.kunten import BRACKETS, COMMAS, SENTENCE_ENDS, Character, is_kanbun, is_readable, split_characters
+from ..kundoku.kunten import (
+    BRACKETS,
+    CLOSERS,
+    COMMAS,
+    SENTENCE_ENDS,
+    Character,
+    is_kanbun,
+    is_readable,
+    split_characters,
+)
 from ..notations.source import LEADING
 
 HALF = 0.5
@@ -23,7 +32,7 @@ _MAX_RUBY_SPAN = 4
 # レ tucks up under the sign that it combines with.
 _COMBINED_STEP = 0.25
 
-CLOSING = COMMAS | SENTENCE_ENDS | frozenset(BRACKETS.values())
+CLOSING = COMMAS | SENTENCE_ENDS | CLOSERS
 _FULL_EM_PUNCTUATION = frozenset("！？：；")
 _FULL_STOP = re.compile(r"(?<![0-9A-Za-z])\.")
 _VERTICAL_FORMS = str.maketrans(",､｡!?:;()[]｢｣“”‘’", "、、。！？：；（）［］「」「」『』")

@@ -6,14 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...kundoku.automaton import MarkError, find_errors, transduce
-from ...kundoku.kunten import BRACKETS, COMMAS, LINE_BREAKS, Character, is_kanbun, unmarked
+from ...kundoku.kunten import BRACKETS, CLOSERS, COMMAS, LINE_BREAKS, Character, is_kanbun, unmarked
 from ...kundoku.quotations import close_quotations
 from ...notations import dump
 from ..prose import Word, kakikudashi_words
 from ..reading import sentences
 
 MAX_DEPTH = 8
-_CLOSERS = frozenset(BRACKETS.values())
 
 
 class Passage(NamedTuple):
@@ -60,7 +59,7 @@ def passages(characters: Sequence[Character], context: str = "") -> list[Passage
                 opened.append("".join(map(_introducing, text[max(0, index - 2) : index])) + char)
             elif char in LINE_BREAKS:
                 opened.clear()
-            elif char in _CLOSERS and opened:
+            elif char in CLOSERS and opened:
                 opened.pop()
     return result
 
