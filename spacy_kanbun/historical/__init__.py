@@ -1,0 +1,1 @@
+"""Historical Japanese in plain Python: rules, the offset map and rule mining."""
