@@ -1,6 +1,8 @@
 """Predicting the kana of each step of a reading, within what is given and what grammar allows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +14,10 @@ from ..kundoku.kana import to_hiragana
 from ..kundoku.kunten import Character
 from ..kundoku.segments import PUNCTUATION_KEYS, STOP
 from ..kundoku.styles import IRREGULAR_KEYS, STYLES, Kana, Style, modernise, parse_label
-from .inventory import Ints, stem_key
-from .network import Network, batches_by_length, unbatched
+from .alphabet import Ints
+from .inventory import FORBIDDEN, stem_key
+from .network import Network
+from .runtime import batches_by_length, unbatched
 from .samples import CLOSING_TO, NO_KANA, Kind
 from .viterbi import Floats, best_paths
 
@@ -24,10 +28,9 @@ MORE_CANDIDATES = 32
 KANA_BONUS = 0.3
 PAUSE_LOGIT = -1.0
 # Sentences decoded together, which bounds the memory that a long Doc takes.
-_AT_ONCE = 800
+_AT_ONCE = 1200
 # Each step scores thousands of labels, so larger batches only fill memory.
 _BATCH_STEPS = 256
-_FORBIDDEN = -1e4
 _UNGRAMMATICAL = -100.0
 _NONWORD = -9.0
 
@@ -70,6 +73,8 @@ class KanaDecoder:
         school = self.inventory.school_labels
         self._in_style = np.array([style == "modern" or label in school for label in self.inventory.labels])
         self._stems = np.array([kana.stem for kana in self.labels])
+        self._has_stem = self._stems != ""
+        self._forms = [[form_before(kana, second) for kana in self.labels] for second in (False, True)]
         self._masks: dict[str, Floats] = {}
         self._spellings: dict[str, dict[str, list[int]]] = {}
         self._endings: dict[tuple, np.ndarray] = {}
@@ -79,30 +84,41 @@ class KanaDecoder:
 
     def decode(self, requests: Sequence[Request], *, check_conjugation: bool = True) -> list[Decoded]:
         """check_conjugation (bool): Rule out forms that grammar forbids, and endings that a character does not have."""
-        parts = (requests[start : start + _AT_ONCE] for start in range(0, len(requests), _AT_ONCE))
-        return [decoded for part in parts for decoded in self._decode_part(part, check_conjugation)]
+        return self.start(requests, check_conjugation=check_conjugation)()
 
-    def _decode_part(self, requests: Sequence[Request], check_conjugation: bool) -> list[Decoded]:
-        decoded = self._decode_all(requests, CANDIDATES, check_conjugation)
-        if check_conjugation:
+    def start(self, requests: Sequence[Request], *, check_conjugation: bool = True) -> Callable[[], list[Decoded]]:
+        """Set the network going on the first sentences. Calling what this returns completes `decode`."""
+        parts = (
+            self._start_part(requests[start : start + _AT_ONCE], check_conjugation)
+            for start in range(0, len(requests), _AT_ONCE)
+        )
+        first = list(islice(parts, 1))
+        return lambda: [decoded for complete in chain(first, parts) for decoded in complete()]
+
+    def _start_part(self, requests: Sequence[Request], check: bool) -> Callable[[], list[Decoded]]:
+        first_try = self._start_pass(requests, CANDIDATES, check)
+
+        def complete() -> list[Decoded]:
+            decoded = first_try()
             faulty = [
                 i
                 for i, (result, is_broken) in enumerate(decoded)
-                if is_broken or self._has_nonword(requests[i], result)
+                if check and (is_broken or self._has_nonword(requests[i], result))
             ]
-            for i, second_try in zip(
-                faulty, self._decode_all([requests[i] for i in faulty], MORE_CANDIDATES, True), strict=True
-            ):
-                decoded[i] = second_try
-        return [result for result, _ in decoded]
+            second_try = self._start_pass([requests[i] for i in faulty], MORE_CANDIDATES, check)
+            for i, mended in zip(faulty, second_try(), strict=True):
+                decoded[i] = mended
+            return [result for result, _ in decoded]
 
-    def _decode_all(self, requests: Sequence[Request], wanted: int, check: bool) -> list[tuple[Decoded, bool]]:
+        return complete
+
+    def _start_pass(
+        self, requests: Sequence[Request], wanted: int, check: bool
+    ) -> Callable[[], list[tuple[Decoded, bool]]]:
         batches = list(batches_by_length([len(request.steps) for request in requests], _BATCH_STEPS))
         groups = [[requests[index] for index in batch] for batch in batches]
         outputs = self.score(groups, wanted)
-        return unbatched(
-            batches, (self._decode(group, output, check) for group, output in zip(groups, outputs, strict=True))
-        )
+        return lambda: unbatched(batches, map(partial(self._decode, check=check), groups, outputs))
 
     def score(self, groups: Sequence[Sequence[Request]], wanted: int) -> Iterator[list[np.ndarray]]:
         """For each batch: every step's best labels, their scores, their transitions, and the scores of pauses."""
@@ -156,23 +172,27 @@ class KanaDecoder:
         rows, _ = self.inventory.padded_rows([request.keys for request in requests])
         lengths = np.array([len(request.steps) for request in requests])
         memory = np.zeros((*rows.shape, requests[0].memory.shape[1]), np.float32)
-        steps = np.zeros((3, len(requests), lengths.max()), np.int64)
+        found: list[int] = []
         masks = [self._mask("")]
         mask_rows = {"": 0}
         for row, request in enumerate(requests):
             memory[row, : len(request.keys)] = request.memory
-            steps[:2, row, : len(request.steps)] = list(zip(*request.steps, strict=True))
             for step, (position, role) in enumerate(request.steps):
                 key = request.keys[position]
                 if step in request.given:
-                    steps[2, row, step] = len(masks)
+                    mask_row = len(masks)
                     masks.append(self._given_mask(stem_key(key, role), request.given[step]))
                 elif role == Kind.SECOND or (key in self._special and role != Kind.TWICE):
                     key = stem_key(key, role)
                     if key not in mask_rows:
                         mask_rows[key] = len(masks)
                         masks.append(self._mask(key))
-                    steps[2, row, step] = mask_rows[key]
+                    mask_row = mask_rows[key]
+                else:
+                    mask_row = 0
+                found += position, role, mask_row
+        steps = np.zeros((3, len(requests), lengths.max()), np.int64)
+        steps[:, np.arange(steps.shape[2]) < lengths[:, None]] = np.reshape(found, (-1, 3)).T
         styles = np.full(len(requests), STYLES.index(self.style))
         return (
             memory,
@@ -197,7 +217,7 @@ class KanaDecoder:
             else:
                 stems = self.inventory.stems.get(key, ()) if key in KANA_FORMS else ()
                 allowed = np.isin(self._stems, ["", *stems]) & self._in_style
-            self._masks[key] = np.where(allowed, 0, _FORBIDDEN).astype(np.float32)
+            self._masks[key] = np.where(allowed, 0, FORBIDDEN).astype(np.float32)
         return self._masks[key]
 
     def _given_mask(self, key: str, given: Given) -> Floats:
@@ -207,12 +227,12 @@ class KanaDecoder:
         if given.furigana:
             fitting &= self._stems == (given.furigana if given.furigana in stems and given.in_kana is not False else "")
         elif given.in_kana is not None:
-            fitting &= (self._stems != "") == given.in_kana
+            fitting &= self._has_stem == given.in_kana
         if given.okurigana is not None:
             fitting &= self._with_okurigana(key[0], given.okurigana)
         elif given.furigana and given.furigana not in stems:
             fitting &= self._after_furigana(key[0], given.furigana)
-        narrowed = np.where(fitting, mask, _FORBIDDEN)
+        narrowed = np.where(fitting, mask, FORBIDDEN)
         return narrowed if (narrowed == 0).any() else mask
 
     def _after_furigana(self, key: str, furigana: str) -> np.ndarray:
@@ -242,7 +262,7 @@ class KanaDecoder:
         unfinished = np.roll(self._unfinished[candidates], 1, axis=1)
         is_auxiliary = self._is_auxiliary[candidates]
         broken = unfinished[..., :, None] & ~is_auxiliary[..., None, :]
-        for row, step in np.argwhere((self._stems[candidates] != "").any(-1)).tolist():
+        for row, step in np.argwhere(self._has_stem[candidates].any(-1)).tolist():
             request = requests[row]
             if not 0 < step < len(request.steps):
                 continue
@@ -252,16 +272,17 @@ class KanaDecoder:
             earlier = candidates[row, step - 1].tolist()
             by_form: dict[Form, list[bool]] = {}
             for column, label in enumerate(candidates[row, step].tolist()):
-                if form := form_before(self.labels[label], second):
+                if form := self._forms[second][label]:
                     if form not in by_form:
                         by_form[form] = [not self._allows(key, before, form) for before in earlier]
                     broken[row, step, :, column] |= by_form[form]
         return broken * np.float32(_UNGRAMMATICAL)
 
     def _allows(self, key: str, label: int, form: Form) -> bool:
-        if (key, label, form) not in self._allowed:
-            self._allowed[key, label, form] = self.inventory.conjugations.allows(key, self.labels[label], form)
-        return self._allowed[key, label, form]
+        if (allowed := self._allowed.get((key, label, form))) is None:
+            allowed = self.inventory.conjugations.allows(key, self.labels[label], form)
+            self._allowed[key, label, form] = allowed
+        return allowed
 
 
 def decoder_for(network: Network, style: Style) -> KanaDecoder:
@@ -273,13 +294,13 @@ def decoder_for(network: Network, style: Style) -> KanaDecoder:
 
 def given_kana(members: Sequence[Character], steps: Sequence[tuple[int, int]]) -> dict[int, Given]:
     """What the user has fixed about each step."""
-    found = {}
+    found: dict[int, Given] = {}
     for step, (position, role) in enumerate(steps):
         character = members[position]
         if role == Kind.SECOND:
             if character.second_reading:
                 found[step] = Given(to_hiragana(character.second_reading))
-        elif character.given & {"okurigana", "furigana", "in_kana", "compound"}:
+        elif character.given and character.given & {"okurigana", "furigana", "in_kana", "compound"}:
             found[step] = Given(
                 to_hiragana(character.okurigana) if "okurigana" in character.given or character.compound else None,
                 to_hiragana(character.furigana),

@@ -1,17 +1,25 @@
 """The network behind every component: run by ONNX Runtime, or by torch while it learns."""
 
-import os
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
-from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import srsly
 from thinc.api import Optimizer, Shim
 
-from .inventory import Ints, Inventory
+from .alphabet import Ints
+from .inventory import Inventory
+from .runtime import (
+    BATCH_CHARACTERS,
+    LOADING_LOCK,
+    Graphs,
+    Item,
+    Result,
+    batches_by_length,
+    in_threads,
+    require_version,
+    unbatched,
+)
 from .samples import Sample
 from .settings import LSTMSettings, Settings
 
@@ -19,33 +27,7 @@ if TYPE_CHECKING:
     from .torch_backend.learner import Learner
 
 FORMAT_VERSION = 1
-BATCH_CHARACTERS = 512
-MAX_THREADS = 4
-_INVENTORY, _TRANSFORMER, _ONNX = "inventory.msgpack", "transformer.msgpack", ".onnx"
-_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
-_SESSION_LOCK = threading.Lock()
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def batches_by_length(lengths: Sequence[int], size: int = BATCH_CHARACTERS) -> Iterator[list[int]]:
-    """Indices in groups of like length, each at most `size` when padded."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padded_size = (len(batch) + 1) * lengths[index]
-        if batch and (padded_size > size or lengths[index] > 1.5 * lengths[batch[0]] + 4):
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-def unbatched(batches: Sequence[list[int]], outputs: Iterable[Sequence[Result]]) -> list[Result]:
-    """The results of batches of indices, in the order of the indices."""
-    results = dict(zip(chain.from_iterable(batches), chain.from_iterable(outputs), strict=True))
-    return [results[index] for index in range(len(results))]
+_INVENTORY, _TRANSFORMER = "inventory.msgpack", "transformer.msgpack"
 
 
 class Network(Shim):
@@ -61,8 +43,7 @@ class Network(Shim):
         # Tables that decoders derive from the inventory, dropped when it changes.
         self.decoders: dict[str, Any] = {}
         self._inventory: Inventory | None = None
-        self._parts: dict[str, bytes] = {}
-        self._sessions: dict[str, Any] = {}
+        self._graphs = Graphs({})
         self._learner: Learner | None = None
         self._has_learned = False
 
@@ -90,14 +71,14 @@ class Network(Shim):
             from .torch_backend.learner import Learner
 
             self._learner = Learner(self.settings, self.inventory)
-            self._learner.load(self._parts)
+            self._learner.load(self._graphs.parts)
         return self._learner
 
     def initialize(self, samples: Sequence[Sample]) -> None:
         """Start afresh, with the characters and labels of a corpus."""
         if self._transformer is not None:
             self._transformer.initialize()
-        self._inventory, self._parts, self._learner = Inventory.collect(samples), {}, None
+        self._inventory, self._graphs, self._learner = Inventory.collect(samples), Graphs({}), None
         self.learner.start_from_text([sample["text"] for sample in samples])
         self._has_learned, self.decoders = True, {}
 
@@ -126,39 +107,14 @@ class Network(Shim):
     def run(self, part: str, *arrays: Any) -> list[Any]:
         """The outputs of the encoder or of one head."""
         if self._has_learned or self._transformer is not None:
-            with _SESSION_LOCK:
+            with LOADING_LOCK:
                 learner = self.learner
             return learner.run(part, *arrays)
-        session = self._session(part)
-        # The graph has dropped any input that it does not use.
-        return session.run(
-            None, {node.name: arrays[int(node.name.removeprefix("input"))] for node in session.get_inputs()}
-        )
-
-    def _session(self, part: str) -> Any:
-        with _SESSION_LOCK:
-            if part not in self._sessions:
-                import onnxruntime
-
-                options = onnxruntime.SessionOptions()
-                # Whole batches run side by side instead, which is faster for LSTMs and survives a fork.
-                options.intra_op_num_threads = 1
-                # Plans are kept for each shape of batch, and hardly any shape comes twice.
-                options.enable_mem_pattern = False
-                options.log_severity_level = 3
-                self._sessions[part] = onnxruntime.InferenceSession(
-                    self._parts[part], options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
-                )
-            return self._sessions[part]
+        return self._graphs.run(part, *arrays)
 
     def start(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        """Begin `work` on each item, on several cores. The results come in order, each as soon as it is ready."""
-        if len(items) < 2 or self._has_learned or self._transformer is not None:
-            return map(work, items)
-        pool = ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1))
-        results = pool.map(work, items)
-        pool.shutdown(wait=False)
-        return results
+        """`in_threads`, unless torch is running the network."""
+        return (map if self._has_learned or self._transformer is not None else in_threads)(work, items)
 
     def start_head(
         self, part: str, texts: Sequence[str], decode: Callable[[list[str], list[Any], Ints], Sequence[Result]]
@@ -179,8 +135,8 @@ class Network(Shim):
         if not self.is_ready:
             return {}
         if self._has_learned:
-            self._parts = self.learner.export()
-        files = {part + _ONNX: data for part, data in self._parts.items()}
+            self._graphs = Graphs(self.learner.export())
+        files = self._graphs.to_files()
         header = {"version": FORMAT_VERSION, "temperature": self.temperature}
         files[_INVENTORY] = srsly.msgpack_dumps(header | self.inventory.to_dict())
         if self._transformer is not None:
@@ -191,11 +147,9 @@ class Network(Shim):
         if _INVENTORY not in files:
             return
         data: Any = srsly.msgpack_loads(files[_INVENTORY])
-        if data["version"] > FORMAT_VERSION:
-            raise ValueError(f"These weights have format version {data['version']}. Upgrade ja-kanbun to load them.")
+        require_version(data["version"], FORMAT_VERSION)
         self._inventory, self.temperature = Inventory.from_dict(data), data["temperature"]
-        self._parts = {name.removesuffix(_ONNX): part for name, part in files.items() if name.endswith(_ONNX)}
-        self._sessions, self.decoders, self._learner, self._has_learned = {}, {}, None, False
+        self._graphs, self.decoders, self._learner, self._has_learned = Graphs.from_files(files), {}, None, False
         if self._transformer is not None:
             self._transformer.from_bytes(files[_TRANSFORMER])
 
@@ -208,6 +162,3 @@ class Network(Shim):
 
     def to_device(self, device_type: str, device_id: int) -> None:
         """The network runs on the CPU, wherever the rest of the pipeline does."""
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_sessions": {}}

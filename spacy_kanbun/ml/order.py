@@ -13,7 +13,8 @@ from ..kundoku.kunten import Character
 from ..kundoku.marks import MARKS, RE
 from ..kundoku.nesting import NotExpressibleError, marks_from_waits
 from ..kundoku.segments import PUNCTUATION_KEYS
-from .inventory import Ints, code_points
+from .alphabet import Ints, code_points
+from .inventory import FORBIDDEN
 from .network import Network
 from .order_search import ALL_KINDS, Order, freedoms, possible_kinds, search
 from .samples import Kind, structure_of
@@ -22,7 +23,6 @@ from .viterbi import Floats
 MARK_TAGS = ("", *MARKS)
 BEAM_WIDTH = 6
 GIVEN_BEAM_WIDTH = 16
-_FORBIDDEN = -1e4
 
 
 class Scores(NamedTuple):
@@ -53,7 +53,7 @@ class Marking(NamedTuple):
 def _kind_penalties() -> tuple[np.ndarray, Floats]:
     """The code points that have their own choice of kinds, and a row for each, after one for all others."""
     special = "".join(sorted({*PUNCTUATION_KEYS, *SILENT_COSTS, *SECOND_READINGS}))
-    rows = [[0 if kind in possible_kinds(key) else _FORBIDDEN for kind in sorted(ALL_KINDS)] for key in "〓" + special]
+    rows = [[0 if kind in possible_kinds(key) else FORBIDDEN for kind in sorted(ALL_KINDS)] for key in "〓" + special]
     return code_points(special), np.array(rows, np.float32)
 
 
@@ -188,7 +188,8 @@ def tagged_marking(scores: Scores, characters: Sequence[Character]) -> Marking:
 
 def confidences(scores: Scores, marking: Marking) -> list[float]:
     """For each character, the probability of its kind and of what it waits for."""
-    positions = np.arange(len(marking.kinds))
-    waits = np.array(marking.waits)
-    waiting = scores.returns[positions, np.minimum(waits, scores.returns.shape[1] - 1)] * (waits > positions)
-    return np.exp(scores.kinds[positions, np.array(marking.kinds)] + waiting).tolist()
+    chosen = scores.kinds[np.arange(len(marking.kinds)), marking.kinds]
+    for position, end in enumerate(marking.waits):
+        if end > position:
+            chosen[position] += scores.returns[position, end]
+    return np.exp(chosen).tolist()

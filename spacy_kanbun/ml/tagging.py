@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .inventory import Ints
+from .alphabet import Ints
+from .inventory import FORBIDDEN
 from .network import Network
 from .viterbi import Floats, best_paths
 
@@ -13,7 +14,6 @@ WINDOW = 128
 MARGIN = 12
 # A little under even odds, since a missed boundary misleads the reading more than a needless one.
 BOUNDARY_THRESHOLD = 0.45
-_FORBIDDEN = -1e4
 
 
 def predict_kutoten(network: Network, texts: Sequence[str]) -> list[list[str]]:
@@ -44,12 +44,12 @@ def predict_words(network: Network, texts: Sequence[str]) -> list[list[tuple[int
     opens, closes = (np.array([tag[0] in places for tag in tags]) for places in ("BS", "ES"))
     same_pos = np.array([[a[2:] == b[2:] for b in tags] for a in tags])
     allowed = np.where(closes[:, None], opens[None, :], same_pos & ~opens[None, :])
-    moves: Floats = np.where(allowed, 0, _FORBIDDEN).astype(np.float32)
+    moves: Floats = np.where(allowed, 0, FORBIDDEN).astype(np.float32)
 
     def decode(batch: list[str], outputs: list[Floats], lengths: Ints) -> list[list[tuple[int, int, str]]]:
         [scores] = outputs
-        scores[:, 0, ~opens] = _FORBIDDEN
-        scores[np.arange(len(batch)), lengths - 1] += _FORBIDDEN * ~closes
+        scores[:, 0, ~opens] = FORBIDDEN
+        scores[np.arange(len(batch)), lengths - 1] += FORBIDDEN * ~closes
         paths = best_paths(scores, np.broadcast_to(moves, (*scores.shape, len(tags))), lengths)
         results = []
         for path, length in zip(paths.tolist(), lengths.tolist(), strict=True):

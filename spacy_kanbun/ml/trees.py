@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .inventory import Ints
+from .alphabet import Ints
 from .network import Network
 from .viterbi import Floats
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .inventory import Ints
+from .alphabet import Ints
 
 Floats = NDArray[np.float32]
 

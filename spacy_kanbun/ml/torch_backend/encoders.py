@@ -5,35 +5,37 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..inventory import Inventory
+from ..alphabet import Alphabet
 from .layers import Context, is_real
 
 
 class LSTMEncoder(nn.Module):
     """Character vectors, with fixed vectors for the pair on either side, under a BiLSTM stack."""
 
-    def __init__(self, inventory: Inventory, *, character_width: int, pair_width: int, width: int, depth: int) -> None:
+    def __init__(
+        self, alphabet: Alphabet, *, character_width: int, pair_width: int, width: int, depth: int, hint_width: int = 0
+    ) -> None:
         super().__init__()
         self.width = width
-        self.characters = nn.Embedding(inventory.n_rows, character_width)
-        self.pairs = nn.Embedding(len(inventory.pairs) + 1, pair_width).requires_grad_(False)
-        self.context = Context(character_width + 2 * pair_width, width, depth)
+        self.characters = nn.Embedding(alphabet.n_rows, character_width)
+        self.pairs = nn.Embedding(len(alphabet.pairs) + 1, pair_width).requires_grad_(False)
+        self.context = Context(character_width + 2 * pair_width + hint_width, width, depth)
 
-    def forward(self, rows: Tensor, pair_rows: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, rows: Tensor, pair_rows: Tensor, lengths: Tensor, *hints: Tensor) -> Tensor:
         pairs = self.pairs(pair_rows)
-        return self.context(torch.cat([self.characters(rows), pairs[:, :-1], pairs[:, 1:]], dim=-1), lengths)
+        return self.context(torch.cat([self.characters(rows), pairs[:, :-1], pairs[:, 1:], *hints], dim=-1), lengths)
 
 
 class TransformerEncoder(nn.Module):
     """A Hugging Face encoder that is given exactly one piece for each character."""
 
-    def __init__(self, inventory: Inventory, transformer: Any, tokenizer: Any) -> None:
+    def __init__(self, alphabet: Alphabet, transformer: Any, tokenizer: Any) -> None:
         super().__init__()
         self.width = transformer.config.hidden_size
         self.transformer = transformer
         transformer.get_input_embeddings().requires_grad_(False)
         special = [tokenizer.pad_token_id, tokenizer.unk_token_id, tokenizer.mask_token_id]
-        encoded = tokenizer(list(inventory.characters), add_special_tokens=False)["input_ids"]
+        encoded = tokenizer(list(alphabet.characters), add_special_tokens=False)["input_ids"]
         self.pieces = torch.tensor(special + [ids[-1] if ids else tokenizer.unk_token_id for ids in encoded])
         self.first, self.last = tokenizer.cls_token_id, tokenizer.sep_token_id
         self.window = min(tokenizer.model_max_length, transformer.config.max_position_embeddings - 2) - 2

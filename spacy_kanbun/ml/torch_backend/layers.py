@@ -5,6 +5,9 @@ from torch import Tensor, nn
 
 from . import quantized
 
+# Half precision is several times faster where the processor has it, and far slower where it has not.
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+
 
 class SequenceDropout(nn.Dropout):
     """Drops the same features all along a sentence, which on a CPU is far cheaper than a mask a position."""
@@ -13,6 +16,12 @@ class SequenceDropout(nn.Dropout):
         if not self.training:
             return states
         return states * super().forward(states.new_ones(states.shape[0], 1, states.shape[2]))
+
+
+def set_dropout(network: nn.Module, rate: float) -> None:
+    for module in network.modules():
+        if isinstance(module, SequenceDropout):
+            module.p = rate
 
 
 def select(states: Tensor, positions: Tensor) -> Tensor:

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..inventory import FIRST_CHARACTER_ROW, MASK_ROW, UNKNOWN_ROW, Inventory
+from ..alphabet import FIRST_CHARACTER_ROW, MASK_ROW, UNKNOWN_ROW
+from ..inventory import Inventory
 from ..samples import Sample
 from ..settings import LSTMSettings, Settings
 from ..tagging import KUTOTEN
@@ -17,7 +18,7 @@ from .encoders import LSTMEncoder, TransformerEncoder
 from .export import load_onnx, to_onnx
 from .heads import MaskedHead, SyntaxHead, Tagger
 from .kana_head import KanaHead
-from .layers import SequenceDropout, cross_entropy
+from .layers import HAS_BFLOAT16, cross_entropy, set_dropout
 from .order_head import OrderHead
 from .vectors import initialize_vectors
 
@@ -25,8 +26,6 @@ MASKED_SHARE = 0.15
 UNKNOWN_SHARE = 0.01
 # Li and Cao's share of the loss for none, one, two, and more auxiliary tasks.
 AUXILIARY_WEIGHTS = (0.0, 0.2, 0.3, 0.4, 0.4)
-# Half precision is several times faster where the processor has it, and far slower where it has not.
-_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Learner(nn.Module):
@@ -57,9 +56,7 @@ class Learner(nn.Module):
     def losses(self, samples: Sequence[Sample], dropout: float) -> dict[str, Tensor]:
         """The summed loss of each task, for samples that all have the same annotation."""
         self.train()
-        for module in self.modules():
-            if isinstance(module, SequenceDropout):
-                module.p = dropout
+        set_dropout(self, dropout)
         first = samples[0]
         true_rows, lengths = self.inventory.padded_rows([sample["text"] for sample in samples])
         masking = first.get("masked", False) and isinstance(self.encoder, LSTMEncoder)
@@ -67,7 +64,7 @@ class Learner(nn.Module):
         hidden &= true_rows >= FIRST_CHARACTER_ROW
         shown = np.where(hidden, MASK_ROW if masking else UNKNOWN_ROW, true_rows)
         inputs = [torch.from_numpy(array) for array in self.inventory.encoder_inputs(shown, lengths)]
-        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             states = self.encoder(*inputs)
             losses = self._task_losses(states, inputs[0], inputs[2], samples)
             if masking:
@@ -122,7 +119,7 @@ class Learner(nn.Module):
         if self.training:
             self.eval()
         is_large = part == "encoder" and isinstance(self.encoder, TransformerEncoder)
-        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16 and is_large):
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16 and is_large):
             outputs = getattr(self, part)(*map(torch.from_numpy, arrays))
         outputs = outputs if isinstance(outputs, tuple) else (outputs,)
         return [(output.float() if output.is_floating_point() else output).numpy() for output in outputs]

@@ -7,16 +7,16 @@ import scipy.sparse
 import torch
 from torch import Tensor
 
-from ..inventory import Ints, Inventory
+from ..alphabet import Alphabet, Ints
 from .encoders import LSTMEncoder
 
 
-def initialize_vectors(encoder: LSTMEncoder, inventory: Inventory, texts: Sequence[str]) -> None:
-    rows = inventory.character_rows("。".join(texts))
+def initialize_vectors(encoder: LSTMEncoder, alphabet: Alphabet, texts: Sequence[str]) -> None:
+    rows = alphabet.character_rows("。".join(texts))
     characters, pairs = encoder.characters.weight.data, encoder.pairs.weight.data
-    counted = _context_vectors(rows, rows, (-2, -1, 1, 2), characters.shape, inventory.n_rows)
+    counted = _context_vectors(rows, rows, (-2, -1, 1, 2), characters.shape, alphabet.n_rows)
     characters.copy_(0.5 * counted + 0.1 * torch.randn_like(counted))
-    pairs.copy_(0.5 * _context_vectors(inventory.pair_rows(rows), rows, (-1, 2), pairs.shape, inventory.n_rows))
+    pairs.copy_(0.5 * _context_vectors(alphabet.pair_rows(rows), rows, (-1, 2), pairs.shape, alphabet.n_rows))
     pairs[0] = 0
 
 
