@@ -64,4 +64,8 @@ def rewrite(text: str, origins: Sequence[int], changes: Sequence[Change]) -> tup
 
 def _shared_ends(old: str, new: str) -> tuple[int, int]:
     head = len(commonprefix((old, new)))
-    return head, len(commonprefix((old[head:][::-1], new[head:][::-1])))
+    tail = len(commonprefix((old[head:][::-1], new[head:][::-1])))
+    if head + tail < len(old):
+        return head, tail
+    # What is inserted belongs to the matched character before it, if there is one.
+    return (head - 1, tail) if head else (head, tail - 1)

@@ -1,0 +1,28 @@
+"""Cutting Japanese text for tools that take only so much at a time."""
+
+import re
+from collections.abc import Iterator
+
+_SENTENCE = re.compile(r"\S[^。．！？!?\n\r]*(?:[。．！？!?]+[」』）)]*)?")
+# The places to cut at, from best to worst.
+_BREAKS = "\n", "。．！？", "、，,　 ", "をはがのに"
+
+
+def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
+    """Parts that make up the text, each with its offset. None has more than `longest` characters."""
+    start = 0
+    while len(text) - start > longest:
+        limit = start + longest
+        ends = (max(text.rfind(mark, start + longest // 4, limit) for mark in marks) + 1 for marks in _BREAKS)
+        end = next(filter(None, ends), limit)
+        yield start, text[start:end]
+        start = end
+    yield start, text[start:]
+
+
+def sentences(text: str, longest: int) -> Iterator[tuple[int, str]]:
+    """Each sentence with its offset, without the white space around it. One that is too long comes in parts."""
+    for sentence in _SENTENCE.finditer(text):
+        for offset, piece in pieces(sentence[0], longest):
+            if stripped := piece.strip():
+                yield sentence.start() + offset + piece.index(stripped), stripped

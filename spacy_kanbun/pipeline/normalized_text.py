@@ -1,0 +1,57 @@
+"""`._.normalized` and `._.normalizations`, kept by character offset as the kunten are, whatever the tokens."""
+
+from spacy.tokens import Doc, Span, Token
+
+from ..historical.offsets import Edit, Normalized
+from .storage import set_records
+
+_LAYER = "kanbun_normalized"
+
+
+def store(doc: Doc, original: str, normalized: Normalized) -> None:
+    """Note for each character of the Doc what it has become and which rules fired on it."""
+    records: dict[int, dict] = {}
+    if normalized.edits:
+        written = [""] * len(original)
+        for character, origin in zip(normalized.text, normalized.origins, strict=False):
+            written[origin] += character
+        records = {at: {"text": new, "edits": []} for at, new in enumerate(written) if new != original[at]}
+        for start, end, replacement, rule in normalized.edits:
+            for at in range(start, end):
+                record = records.setdefault(at, {"text": original[at], "edits": []})
+                # Relative offsets stay right when Docs are joined.
+                record["edits"].append([start - at, end - at, replacement, rule])
+    set_records(doc, _LAYER, records.items())
+
+
+def _place(source: Doc | Span | Token) -> tuple[dict, int]:
+    if isinstance(source, Doc):
+        return source.user_data, 0
+    return source.doc.user_data, source.idx if isinstance(source, Token) else source.start_char
+
+
+def _normalized(source: Doc | Span | Token) -> str:
+    data, start = _place(source)
+    return "".join(
+        record["text"] if (record := data.get(("._.", _LAYER, at, None))) else character
+        for at, character in enumerate(source.text, start)
+    )
+
+
+def _normalizations(source: Doc | Span | Token) -> list[Edit]:
+    data, start = _place(source)
+    return [
+        Edit(at + before, at + after, replacement, rule)
+        for at in range(start, start + len(source.text))
+        if (record := data.get(("._.", _LAYER, at, None)))
+        for before, after, replacement, rule in record["edits"]
+        if not before or at == start
+    ]
+
+
+def register_extensions() -> None:
+    """Add the attributes, leaving alone any that another package has already taken."""
+    for owner in (Doc, Span, Token):
+        for name, getter in (("normalized", _normalized), ("normalizations", _normalizations)):
+            if not owner.has_extension(name):
+                owner.set_extension(name, getter=getter)

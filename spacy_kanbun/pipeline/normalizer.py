@@ -1,0 +1,86 @@
+"""`kanbun_normalizer`: lets any Japanese pipeline read historical text in today's spelling."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..historical.rule_files import FORMAT
+from ..historical.rules import Rules
+from .normalized_text import register_extensions, store
+from .normalizing_tokenizer import ORIGINAL, NormalizingTokenizer
+from .restoration import restore
+
+SAVED_FILE = "rules.json"
+
+
+class Normalizer:
+    """Records which rules fire, and puts the original spelling back if the tokenizer has replaced it."""
+
+    def __init__(self, paths: Sequence[str] = (), classical: bool = False, wrap_tokenizer: bool = True) -> None:
+        self.paths, self.classical, self.wraps_tokenizer = list(paths), classical, wrap_tokenizer
+        # A saved pipeline's config still names the files, so they are not read before `from_disk` has had its turn.
+        self._rules: Rules | None = None
+        register_extensions()
+
+    @property
+    def rules(self) -> Rules:
+        """The shipped rules and the user's. Assign to it to change them."""
+        if self._rules is None:
+            self._rules = Rules.load(*self.paths)
+        return self._rules
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def __call__(self, doc: Doc) -> Doc:
+        text = doc.text
+        original = doc.user_data.pop(ORIGINAL, text)
+        normalized = self.rules.apply(original, self.classical)
+        if original != text:
+            if normalized.text != text:
+                raise ValueError("The text or the rules changed after tokenizing, so the original cannot be put back.")
+            doc = restore(doc, original, normalized.origins)
+        store(doc, original, normalized)
+        return doc
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.json_dumps({"format": FORMAT, "paths": self.paths, "files": self.rules.sources}).encode()
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Take the saved rules. If the `rules` setting names other files now, theirs go first."""
+        saved = srsly.json_loads(bytes_data)
+        if saved["format"] != FORMAT:
+            raise ValueError(f"The saved rules have format {saved['format']}, and this version reads {FORMAT}.")
+        added = Rules.load(*(path for path in self.paths if path not in saved["paths"]))
+        self._rules = Rules([*added.sources, *saved["files"]])
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        (Path(path) / SAVED_FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_bytes((Path(path) / SAVED_FILE).read_bytes())
+
+
+@Language.factory(
+    "kanbun_normalizer",
+    default_config={"rules": [], "classical": False, "wrap_tokenizer": True},
+    assigns=["doc._.normalized", "token._.normalized", "doc._.normalizations", "token._.normalizations"],
+)
+def make_normalizer(
+    nlp: Language, name: str, rules: str | list[str], classical: bool, wrap_tokenizer: bool
+) -> Normalizer:
+    """
+    rules (str | list[str]): The user's rule files. See docs/normalizer.md.
+    classical (bool): Leave classical kana and word spellings alone.
+    wrap_tokenizer (bool): Let the tokenizer, and the components before this one, see the normalised text.
+    """
+    if wrap_tokenizer and not isinstance(nlp.tokenizer, NormalizingTokenizer):
+        nlp.tokenizer = NormalizingTokenizer(nlp)
+    return Normalizer([rules] if isinstance(rules, str) else rules, classical, wrap_tokenizer)
