@@ -13,7 +13,7 @@ USER_STAGE = "user"
 _MOST_CONTEXTS = 2000
 
 _HEADER = re.compile(r"\[([A-Za-z][\w -]*)\]")
-_SETTING = re.compile(r"(format|classical|only in)\s*:\s*(.*)")
+_SETTING = re.compile(r"(format|classical|sign of age|only in)\s*:\s*(.*)")
 _DEFINITION = re.compile(r"(\{[^{}]+\})\s*=\s*(.+)")
 _ARROW = re.compile(r"→|->|⇒|\t+")
 _ELEMENT = re.compile(r"\[\^?[^\[\]]+\]|\([^()]+\)|\{[^{}]+\}|\S")
@@ -64,7 +64,8 @@ class RuleReader:
         left, _, right = context.partition("_")
         pattern = self._behind(left) + "".join(map(self._pattern, elements)) + self._ahead(right)
         name = f"{stage}: {sides[0]} → {replacement}" + (f" / {context}" if slash else "")
-        return Rule(name, self._initials(elements[0]), pattern, _decode(replacement))
+        is_pair = len(elements) > 1 and len(elements[0]) == len(elements[1]) == 1
+        return Rule(name, self._initials(elements[0]), elements[1] if is_pair else "", pattern, _decode(replacement))
 
     def _initials(self, element: str) -> str:
         if element.startswith("[^"):
@@ -125,11 +126,13 @@ class RuleReader:
 
 
 def _configure(stage: Stage, key: str, value: str) -> None:
-    allowed = {"format": [str(FORMAT)], "classical": ["yes", "no"], "only in": list(SCOPES)}[key]
+    allowed = {"format": [str(FORMAT)], "only in": list(SCOPES)}.get(key, ["yes", "no"])
     if value not in allowed:
         raise ValueError(f"This version knows '{key}' only as {' or '.join(map(repr, allowed))}, not '{value}'.")
     if key == "classical":
         stage.classical = value == "yes"
+    elif key == "sign of age":
+        stage.is_sign_of_age = value == "yes"
     elif key == "only in":
         stage.scope = value
 

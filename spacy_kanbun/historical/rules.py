@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .offsets import Edit, Normalized, rewrite
 from .rule_files import RuleReader
+from .scopes import Draft
 from .stages import Stage
 
 SHIPPED = Path(__file__).with_name("rules.txt")
@@ -52,14 +53,16 @@ class Rules:
         classical (bool): Run only the stages that leave classical spelling and grammar alone.
         """
         origins: Sequence[int] = range(len(text) + 1)
+        original = text
         edits: list[Edit] = []
+        fired: list[int] = []
         # What the user's rules have matched, by original offset. No later rule changes it.
         final: set[int] = set()
         for stage, is_users in self._passes:
             if classical and not stage.classical:
                 continue
             settled = {at for at, origin in enumerate(origins) if origin in final} if final else ()
-            found = stage.find(text, settled)
+            found = stage.find(Draft(text, original, origins, fired), settled)
             if not found:
                 continue
             if is_users:
@@ -70,6 +73,8 @@ class Rules:
                 Edit(origins[start], max(origins[end], origins[end - 1] + 1), new, rule)
                 for start, end, new, rule in changes
             ]
+            if stage.is_sign_of_age and not is_users:
+                fired += [origins[change[0]] for change in changes]
             text, origins = rewrite(text, origins, changes)
         edits.sort(key=lambda edit: edit.start)
         return Normalized(text, origins, edits)

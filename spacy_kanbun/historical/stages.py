@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from .offsets import Change
-from .scopes import SCOPES
+from .scopes import SCOPES, Draft
 
 _VOICING_MARK = "\u3099"
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _LONGEST_REPEAT = 4
+
+
+def _voiced(text: str) -> str:
+    return unicodedata.normalize("NFC", text[0] + _VOICING_MARK)[0] + text[1:]
 
 
 def _repeat(length: int, voiced: bool) -> Callable[[str, str], str]:
@@ -19,8 +23,7 @@ def _repeat(length: int, voiced: bool) -> Callable[[str, str], str]:
         repeated = before[-length:]
         if len(repeated) < length or not repeated.isalpha():
             return mark
-        first = unicodedata.normalize("NFC", repeated[0] + _VOICING_MARK)[0] if voiced else repeated[0]
-        return first + repeated[1:]
+        return _voiced(repeated) if voiced else repeated
 
     return repeat
 
@@ -30,6 +33,7 @@ FUNCTIONS: dict[str, Callable[[str, str], str]] = {
     "{nothing}": lambda matched, before: "",
     "{same}": lambda matched, before: matched,
     "{hiragana}": lambda matched, before: matched.translate(_HIRAGANA),
+    "{voiced}": lambda matched, before: _voiced(matched),
     "{standard form}": lambda matched, before: unicodedata.normalize("NFKC", matched),
     **{f"{{repeat {n}}}": _repeat(n, voiced=False) for n in range(1, _LONGEST_REPEAT + 1)},
     **{f"{{repeat {n} voiced}}": _repeat(n, voiced=True) for n in range(1, _LONGEST_REPEAT + 1)},
@@ -42,12 +46,14 @@ class Rule:
 
     name (str): Its stage and the rule as written.
     initials (str): The characters that a match can start with.
+    second (str): The character that always comes next in the match, if there is one.
     pattern (str): A regular expression without groups for the match in its context.
     replacement (str): Text, or a key of `FUNCTIONS`.
     """
 
     name: str
     initials: str
+    second: str
     pattern: str
     replacement: str
 
@@ -57,11 +63,13 @@ class Stage:
     """Rules that are applied in one pass from left to right. At each place the first that fits fires.
 
     classical (bool): Whether the stage leaves classical spelling and grammar alone.
+    is_sign_of_age (bool): Whether a line on which it fires is likely to be old.
     scope (str): The kind of text it acts on, a key of `SCOPES`.
     """
 
     name: str
     classical: bool = True
+    is_sign_of_age: bool = True
     scope: str = "any text"
     rules: list[Rule] = field(default_factory=list)
 
@@ -75,7 +83,12 @@ class Stage:
 
     @cached_property
     def _initials(self) -> re.Pattern[str]:
-        return re.compile(character_set(self._by_initial))
+        """Finds the places worth trying. Most common kana start a rule only before one or two others."""
+        seconds = {initial: {rule.second for rule in rules} for initial, rules in self._by_initial.items()}
+        paired = {initial: after for initial, after in seconds.items() if "" not in after}
+        checks = [f"(?<={re.escape(initial)})(?={character_set(''.join(after))})" for initial, after in paired.items()]
+        unpaired = [f"(?<!{character_set(''.join(paired))})"] if paired else []
+        return re.compile(f"{character_set(''.join(seconds))}(?:{'|'.join(unpaired + checks)})")
 
     @cached_property
     def _patterns(self) -> dict[str, re.Pattern[str]]:
@@ -86,21 +99,22 @@ class Stage:
         pattern = self._patterns[initial] = re.compile("|".join(f"{r.pattern}()" for r in self._by_initial[initial]))
         return pattern
 
-    def find(self, text: str, settled: Container[int] = ()) -> list[Change]:
+    def find(self, draft: Draft, settled: Container[int] = ()) -> list[Change]:
         """Where rules fire, including those that keep what they match.
 
         settled (Container[int]): Offsets of characters that no rule may touch.
         """
-        if not self.rules or not self._initials.search(text):
+        text = draft.text
+        if not self._initials.search(text):
             return []
         # A line break on each side lets a context treat the ends of the text as those of a line.
         padded, patterns, by_initial = f"\n{text}\n", self._patterns, self._by_initial
         changes: list[Change] = []
         done = 0
-        for first, last in SCOPES[self.scope](text):
-            for candidate in self._initials.finditer(padded, first + 1, last + 1):
+        for first, last in SCOPES[self.scope](draft):
+            for candidate in self._initials.finditer(padded, first + 1, last + 2):
                 initial, start = candidate[0], candidate.start() - 1
-                if start < done:
+                if not done <= start < last:
                     continue
                 match = (patterns.get(initial) or self._compile(initial)).match(padded, start + 1)
                 if not match:
@@ -128,7 +142,8 @@ def _written_before(text: str, at: int, changes: list[Change]) -> str:
     return text[max(at - _LONGEST_REPEAT, 0) : at] + before
 
 
-def character_set(characters: Iterable[str]) -> str:
+@lru_cache(maxsize=1000)
+def character_set(characters: str) -> str:
     """A regular expression for any one of the characters, in ranges since long lists are slow outside the BMP."""
     ranges: list[list[int]] = []
     for code in sorted(map(ord, characters)):
