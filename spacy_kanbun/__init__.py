@@ -4,16 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import align, read, write
+    from .api import align, read, translate, write
     from .pipeline.alternatives import alternatives
+    from .pipeline.handover import to_japanese
     from .render import display
 
-__all__ = ["align", "alternatives", "display", "read", "write"]
+__all__ = ["align", "alternatives", "display", "read", "to_japanese", "translate", "write"]
 _MODULES = {
     "display": ".render",
     "align": ".api",
     "read": ".api",
     "write": ".api",
+    "translate": ".api",
+    "to_japanese": ".pipeline.handover",
     "alternatives": ".pipeline.alternatives",
 }
 

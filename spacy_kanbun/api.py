@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -10,6 +11,7 @@ from .kundoku.kunten import Character, plain_text, split_characters
 from .notations import LossWarning, Syntax, dump, scan
 from .notations.losses import describe_skipped
 from .notations.pairs import from_pair
+from .pipeline.handover import to_japanese
 from .pipeline.storage import get_characters, pin_characters
 
 
@@ -47,6 +49,23 @@ def align(nlp: Language, text: str, kakikudashi: str) -> Doc:
     RAISES (ValueError): If the kanji differ, or 返り点 cannot express their order.
     """
     return make_doc(nlp, from_pair(text, kakikudashi))
+
+
+def translate(kanbun: str | Doc) -> Doc:
+    """From 白文 to today's Japanese, with the shipped pipelines.
+
+    kanbun (str | Doc): Plain or marked text, or a Doc that has been read.
+    RETURNS (Doc): The analysed 書き下し文. Its `doc._.modern` is the translation.
+    """
+    reader, japanese = _shipped_pipelines()
+    return japanese(to_japanese(japanese, reader(read(reader, kanbun)) if isinstance(kanbun, str) else kanbun))
+
+
+@cache
+def _shipped_pipelines() -> tuple[Language, Language]:
+    import ja_kanbun
+
+    return ja_kanbun.load(), ja_kanbun.load_historical()
 
 
 def make_doc(nlp: Language, characters: Sequence[Character]) -> Doc:

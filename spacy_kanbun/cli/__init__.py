@@ -1,3 +1,3 @@
 """`python -m spacy kanbun …`. Importing a command's module registers it."""
 
-from . import align, check, convert, evaluate, fetch, read, serve, training, words  # noqa: F401
+from . import align, batch, check, convert, evaluate, fetch, historical_training, read, serve, training, words  # noqa: F401

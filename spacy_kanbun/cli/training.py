@@ -18,7 +18,7 @@ Data = Annotated[Path, typer.Argument(help="The folder of corpora.")]
 Assets = Annotated[Path, typer.Option(help="The folder of the project's drills and labels.")]
 
 
-def _show_progress() -> None:
+def show_progress() -> None:
     logger = logging.getLogger("spacy_kanbun")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
@@ -35,7 +35,7 @@ def corpus_cli(
     """Turn the corpora into training samples and dev sets. Whatever is missing is named and left out."""
     from ..training.corpora.build import CorpusBuilder
 
-    _show_progress()
+    show_progress()
     builder = CorpusBuilder(data, assets, output)
     for part in only or ():
         options.require_choice("--only", part, builder.parts)
@@ -60,7 +60,7 @@ def adapt_encoder_cli(
     from ..training.adapt_encoder import adapt_encoder
     from ..training.corpora.build import CorpusBuilder
 
-    _show_progress()
+    show_progress()
     passages = [fold_text(row["text"]) for row in CorpusBuilder(data, Path(), output).passages]
     if not passages:
         raise ValueError(f"There is no raw text in {data}.")

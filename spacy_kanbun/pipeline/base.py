@@ -41,16 +41,16 @@ class KanbunPipe(Pipe, Generic[Annotation]):
         """Start `predict`. Calling what this returns completes it."""
         return partial(self.predict, docs)
 
-    def set_annotation(self, doc: Doc, annotation: Annotation) -> None:
+    def set_annotation(self, doc: Doc, annotation: Annotation) -> Doc | None:
+        """RETURNS (Doc | None): A Doc to take this one's place, if the tokens had to change."""
         raise NotImplementedError
 
-    def set_annotations(self, docs: Sequence[Doc], annotations: Sequence[Annotation]) -> None:
-        for doc, annotation in zip(docs, annotations, strict=True):
-            self.set_annotation(doc, annotation)
+    def set_annotations(self, docs: Sequence[Doc], annotations: Sequence[Annotation]) -> list[Doc]:
+        results = [self.set_annotation(doc, annotation) for doc, annotation in zip(docs, annotations, strict=True)]
+        return [doc if result is None else result for doc, result in zip(docs, results, strict=True)]
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
+        return self.set_annotations([doc], self.predict([doc]))[0]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         begun: deque[tuple[list[Doc], Callable[[], Sequence[Annotation]]]] = deque()
@@ -66,11 +66,10 @@ class KanbunPipe(Pipe, Generic[Annotation]):
 
     def _complete(self, docs: list[Doc], predict: Callable[[], Sequence[Annotation]]) -> Iterable[Doc]:
         try:
-            self.set_annotations(docs, predict())
+            return self.set_annotations(docs, predict())
         except Exception:
             # One bad Doc must not cost its neighbours their results.
             return self._one_by_one(docs)
-        return docs
 
     def _one_by_one(self, docs: Sequence[Doc]) -> Iterator[Doc]:
         for doc in docs:

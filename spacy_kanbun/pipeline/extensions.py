@@ -10,13 +10,13 @@ from spacy.tokens import Doc, Span, Token
 
 from ..kundoku.automaton import MarkError, reading_order
 from ..kundoku.kakikudashi import kakikudashi, pieces
-from ..kundoku.kunten import COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character
+from ..kundoku.kunten import LINE_BREAKS, PUNCTUATION, Character
 from ..kundoku.marks import MARKS
 from .storage import as_doc, characters_at, get_characters, offsets_of, set_column
 
 _FIRST, _LAST, _ALL = slice(1), slice(-1, None), slice(None)
 _FIRST_MARGIN = 16
-_CLAUSE_ENDS = COMMAS | SENTENCE_ENDS | LINE_BREAKS
+_CLAUSE_ENDS = PUNCTUATION | LINE_BREAKS
 # How the values of a token's characters combine, and which of them takes a value that is set.
 _TOKEN_FIELDS: dict[str, tuple[Any, slice]] = {
     "kaeriten": ("".join, _FIRST),
@@ -105,9 +105,15 @@ def _own_pieces(span: Span, characters: list[Character], offsets: list[int]) -> 
     return "".join(p.base + p.kana for p in pieces(characters) if span.start_char <= offsets[p.index] < span.end_char)
 
 
+def add_extension(owner: Any, name: str, **accessors: Any) -> None:
+    """Add an attribute, unless another package has already taken its name."""
+    if not owner.has_extension(name):
+        owner.set_extension(name, **accessors)
+
+
 def register_extensions() -> None:
-    """Add the attributes, leaving alone any that another package has already taken."""
     extensions: list[tuple[Any, str, dict[str, Any]]] = [
+        (Doc, "work", {"default": None}),
         (Doc, "kunten", {"getter": get_characters}),
         (Span, "as_kanbun_doc", {"method": as_doc}),
         (Span, "kunten", {"getter": get_characters}),
@@ -117,5 +123,4 @@ def register_extensions() -> None:
         *((Token, f, {"getter": partial(_get_field, f), "setter": partial(_set_field, f)}) for f in _TOKEN_FIELDS),
     ]
     for owner, name, accessors in extensions:
-        if not owner.has_extension(name):
-            owner.set_extension(name, **accessors)
+        add_extension(owner, name, **accessors)

@@ -27,6 +27,7 @@ BEFORE_MARKS, BEFORE_KANA = LAYERS[:-2], LAYERS[:-1]
 _DEFAULTS = {f.name: f.default for f in fields(Character) if f.default is not MISSING and f.name != "given"}
 _VALUES, _DEFAULT_VALUES = attrgetter(*_DEFAULTS), tuple(_DEFAULTS.values())
 _HANDED_ON: "WeakKeyDictionary[Doc, tuple[tuple, list[Character]]]" = WeakKeyDictionary()
+_OWN_STARTS = ("._.", "kanbun_sentences", 0, None)
 _NOT_PINNABLE = ("confidence", "kana_confidence")
 
 
@@ -76,13 +77,15 @@ def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYER
     return characters
 
 
-def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, dict[str, Any] | None]]) -> None:
-    """Replace a whole layer with the fields of the characters at these offsets."""
+def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, Any]]) -> None:
+    """Replace a whole layer with records for the characters at these offsets. Empty ones are left out."""
     _HANDED_ON.pop(doc, None)
     data = _records(doc)
     for key in [key for key in data if type(key) is tuple and len(key) == 4 and key[1] == layer]:
         del data[key]
-    data.update({("._.", layer, offset, None): record for offset, record in records if record})
+    for offset, record in records:
+        if record:
+            data["._.", layer, offset, None] = record
 
 
 def set_column(doc: Doc, field: str, values: Mapping[int, Any], layer: str = GIVEN) -> None:
@@ -104,6 +107,13 @@ def clear_marks(doc: Doc, offsets: Iterable[int], confidence: float) -> None:
     for offset in offsets:
         _HANDED_ON.pop(doc, None)
         _records(doc)["._.", MARKS, offset, None] = {"confidence": confidence}
+
+
+def claim_sentence_starts(doc: Doc) -> bool:
+    """Whether the sentence starts are the punctuator's to replace: it set them, or there are none yet."""
+    data = _records(doc)
+    is_own = data[_OWN_STARTS] = data.get(_OWN_STARTS) or not doc.has_annotation("SENT_START")
+    return is_own
 
 
 def as_doc(span: Span) -> Doc:

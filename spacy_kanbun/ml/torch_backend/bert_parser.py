@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ...historical.words import Word
+from ...historical.parses import Word
 from ..trees import best_tree
 
 FORMAT = 1

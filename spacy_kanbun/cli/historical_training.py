@@ -1,0 +1,72 @@
+"""The commands that train and score the pipeline for classical and Meiji Japanese."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from spacy.util import load_config
+
+from . import options
+from ._app import kanbun
+from .files import clean_exit
+from .training import PANEL, Assets, Data, show_progress
+
+PARTS = ("analyser", "senses", "translator")
+
+
+@kanbun.command("train-historical", rich_help_panel=PANEL)
+@clean_exit()
+def train_historical_cli(
+    part: Annotated[str, typer.Argument(help=f"{', '.join(PARTS)}.")],
+    config: Path,
+    data: Data,
+    output: Annotated[Path, typer.Argument(help="The folder for the weights. An interrupted run goes on from it.")],
+    assets: Assets = Path("assets"),
+    analyser: Annotated[
+        Path | None, typer.Option(help="Find the words with these weights, not the shipped ones.")
+    ] = None,
+) -> None:
+    """Train the Japanese analyser, the sense tagger or the translator."""
+    options.require_choice("PART", part, PARTS)
+    from ..training.historical.corpora import Corpora
+    from ..training.historical.recipes import train
+
+    show_progress()
+    train(part, dict(load_config(config)), Corpora(data, assets), output, analyser)
+
+
+@kanbun.command("evaluate-historical", rich_help_panel=PANEL)
+@clean_exit()
+def evaluate_historical_cli(
+    data: Data,
+    parts: Annotated[list[str] | None, typer.Option("--part", help=f"Only these of {', '.join(PARTS)}.")] = None,
+    test: Annotated[bool, typer.Option("--test", help="Score the test sets, not the dev sets.")] = False,
+    weights: Annotated[
+        Path | None, typer.Option(help="A folder with a folder of weights for any of the parts.")
+    ] = None,
+    t5: Annotated[str | None, typer.Option(help="Translate with this fine-tuned T5.")] = None,
+    similarity: Annotated[str | None, typer.Option(help="Also compare translations by this sentence encoder.")] = None,
+    assets: Assets = Path("assets"),
+) -> None:
+    """Score the analyser, the senses and the translations from raw text."""
+    import ja_kanbun
+
+    from ..training.historical import report
+    from ..training.historical.corpora import Corpora, Split
+
+    for part in parts or ():
+        options.require_choice("--part", part, PARTS)
+    if not (data / "japanese").is_dir():
+        raise ValueError(f"{data} has no folder japanese.")
+    settings = {f"components.kanbun_{p}.weights": str(weights / p) for p in PARTS if weights and (weights / p).is_dir()}
+    nlp = ja_kanbun.load_historical(config=settings | {"components.kanbun_translator.t5": t5})
+    corpora = Corpora(data, assets)
+    split: Split = "test" if test else "dev"
+    sections = {
+        "analyser": report.analyser_report(nlp, corpora, split),
+        "senses": report.senses_report(nlp, corpora, split),
+        "translator": report.translator_report(nlp, corpora, split, similarity),
+    }
+    for part in parts or PARTS:
+        for title, scores in sections[part]:
+            print(f"{title}: " + ", ".join(f"{name} {100 * score:.1f}" for name, score in scores.items()), flush=True)

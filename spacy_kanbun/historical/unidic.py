@@ -1,0 +1,58 @@
+"""What contemporary UniDic makes of a text. It is often wrong about classical grammar, so it only gives hints."""
+
+import csv
+import threading
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from typing import Any
+
+from .words import Tag, Word
+
+_LOCK = threading.Lock()
+_LEXEME = 7
+_ALTERNATIVES = 12
+
+
+def require_unidic() -> None:
+    if not (find_spec("fugashi") and find_spec("unidic_lite")):
+        raise ImportError('Classical Japanese needs the extra [historical]: pip install "ja-kanbun[historical]"')
+
+
+@cache
+def _tagger() -> Any:
+    require_unidic()
+    import fugashi
+    import unidic_lite
+
+    # Named outright, since fugashi would prefer any other UniDic that is installed.
+    folder = unidic_lite.DICDIR.replace("\\", "/")
+    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}"')
+
+
+@lru_cache(maxsize=100_000)
+def _word(text: str, features: str) -> Word:
+    fields = ["" if field == "*" else field for field in next(csv.reader([features]))]
+    tag = Tag("-".join(filter(None, fields[:4])), *fields[4:6])
+    return Word(text, tag, plain_lexeme(fields[_LEXEME]) if len(fields) > _LEXEME else "")
+
+
+def plain_lexeme(lexeme: str) -> str:
+    """Without UniDic's note on homonyms: 給う for 給う-尊敬."""
+    return lexeme.partition("-")[0] or lexeme
+
+
+def split(text: str) -> list[Word]:
+    """The words of a text that has no whitespace or control characters. An unknown word has no lexeme."""
+    with _LOCK:
+        return [_word(node.surface, node.feature_raw) for node in _tagger()(text)]
+
+
+@lru_cache(maxsize=50_000)
+def lexeme_of(text: str, word_class: str) -> str:
+    """The likeliest lexeme of this class that is spelled so, or ""."""
+    with _LOCK:
+        lines = _tagger().nbest(text, _ALTERNATIVES).splitlines()
+    for surface, *fields in (line.split("\t") for line in lines):
+        if surface == text and fields[3].partition("-")[0] == word_class and "固有名詞" not in fields[3]:
+            return plain_lexeme(fields[2])
+    return ""

@@ -1,0 +1,91 @@
+"""`kanbun_senses`: a 分類語彙表 code and its name for every content word."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+
+from ..historical.senses import Granularity, Lexicon, SenseInventory, coarsened
+from ..ml.japanese.senses import SenseChooser, SenseTagger
+from .base import map_flat
+from .extensions import add_extension
+from .japanese_words import require_analysis, sentence_words
+from .storage import set_records
+from .trained import TrainedPipe
+
+SENSES = "kanbun_senses"
+# What is stored for a token, in this order, and what a function word has instead.
+_FIELDS = {"wlsp": "", "wlsp_label": "", "wlsp_is_guess": False}
+
+Records = list[tuple[int, tuple[str, str, bool]]]
+
+
+class SensePipe(TrainedPipe[SenseTagger, Records]):
+    """
+    granularity (str): "fine" for codes such as 1.1641, "middle" for 1.16.
+    least_examples (int): A word with fewer labels than this in training gets its most frequent sense.
+    """
+
+    kind, shipped_folder = SenseTagger, "senses"
+
+    def __init__(
+        self, nlp: Language, name: str, weights: str | None, granularity: Granularity, least_examples: int
+    ) -> None:
+        super().__init__(nlp, name, weights)
+        self.granularity = granularity
+        self.least_examples = least_examples
+        self.lexicon = Lexicon()
+        self._chooser: SenseChooser | None = None
+
+    @property
+    def chooser(self) -> SenseChooser:
+        tagger, chooser = self.trained, self._chooser
+        if not (chooser and chooser.tagger is tagger and chooser.least_examples == self.least_examples):
+            inventory = SenseInventory(tagger.tables["counts"], self.lexicon)
+            chooser = self._chooser = SenseChooser(tagger, inventory, self.least_examples)
+        return chooser
+
+    def predict(self, docs: Sequence[Doc]) -> list[Records]:
+        for doc in docs:
+            require_analysis(doc, self.name)
+        chooser = self.chooser
+        sentences = [[(tokens, words) for _, tokens, words in sentence_words(doc) if words] for doc in docs]
+        requests = [[(words, doc._.work) for _, words in found] for doc, found in zip(docs, sentences, strict=True)]
+        senses = map_flat(chooser, requests)
+        records = {}
+        for sense in {sense for of_doc in senses for of_sentence in of_doc for sense in of_sentence if sense.code}:
+            code = coarsened(sense.code, self.granularity)
+            records[sense] = code, chooser.inventory.name(code), sense.is_guess
+        return [
+            [
+                (token.idx, records[sense])
+                for (tokens, _), of_sentence in zip(found, of_doc, strict=True)
+                for token, sense in zip(tokens, of_sentence, strict=True)
+                if sense.code
+            ]
+            for found, of_doc in zip(sentences, senses, strict=True)
+        ]
+
+    def set_annotation(self, doc: Doc, annotation: Records) -> None:
+        set_records(doc, SENSES, annotation)
+
+
+def _get(place: int, token: Token) -> str | bool:
+    return token.doc.user_data.get(("._.", SENSES, token.idx, None), list(_FIELDS.values()))[place]
+
+
+for _place, _name in enumerate(_FIELDS):
+    add_extension(Token, _name, getter=partial(_get, _place))
+
+
+@Language.factory(
+    "kanbun_senses",
+    requires=["token.tag", "token.norm", "token.morph"],
+    assigns=[f"token._.{name}" for name in _FIELDS],
+    default_config={"weights": None, "granularity": "fine", "least_examples": 3},
+)
+def make_sense_tagger(
+    nlp: Language, name: str, weights: str | None, granularity: Granularity, least_examples: int
+) -> SensePipe:
+    return SensePipe(nlp, name, weights, granularity, least_examples)

@@ -1,0 +1,126 @@
+"""`kanbun_translator`: each sentence in today's Japanese."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+
+from ..historical.rewording import untranslatable
+from ..historical.words import Bunsetsu, Sentence, Word
+from ..ml.japanese.translator import Translation, Translator
+from .analyser import BUNSETSU
+from .base import regroup
+from .extensions import add_extension
+from .japanese_words import require_analysis, sentence_words
+from .storage import set_records
+from .trained import TrainedPipe
+
+if TYPE_CHECKING:
+    from ..ml.japanese.t5 import T5Translator
+
+# Both are keyed like token extensions: what each token became, and at a sentence's start why it was left as it is.
+MODERN, UNTRANSLATED = "kanbun_modern", "kanbun_untranslated"
+OPENING, CLOSING = "〔未訳：", "〕"
+LEAST_CONFIDENCE = 0.17
+
+# For each layer, the text to store at each offset.
+Records = dict[str, dict[int, str]]
+
+
+class TranslatorPipe(TrainedPipe[Translator, Records]):
+    """t5 (str | None): The name or folder of a fine-tuned T5, to translate in place of the shipped network."""
+
+    kind, shipped_folder = Translator, "translator"
+
+    def __init__(self, nlp: Language, name: str, weights: str | None, t5: str | None) -> None:
+        super().__init__(nlp, name, weights)
+        self._t5_name = t5
+
+    @cached_property
+    def _t5(self) -> "T5Translator":
+        from ..ml.japanese.t5 import T5Translator
+
+        return T5Translator(str(self._t5_name))
+
+    def predict(self, docs: Sequence[Doc]) -> list[Records]:
+        requests = []
+        for doc in docs:
+            require_analysis(doc, self.name)
+            opens = {span.start for span in doc.spans.get(BUNSETSU, ())}
+            requests.append(
+                [
+                    (tokens, _sentence(tokens, words, opens), doc._.work)
+                    for _, tokens, words in sentence_words(doc)
+                    if words
+                ]
+            )
+        flat = [(sentence, work) for found in requests for _, sentence, work in found]
+        translations = regroup((self._t5 if self._t5_name else self.trained)(flat) if flat else (), requests)
+        results: list[Records] = []
+        for found, translated in zip(requests, translations, strict=True):
+            results.append({MODERN: {}, UNTRANSLATED: {}})
+            for (tokens, sentence, _), translation in zip(found, translated, strict=True):
+                reason = results[-1][UNTRANSLATED][tokens[0].idx] = _reason_to_refuse(sentence.words, translation)
+                pieces = _left_as_it_is(tokens) if reason else translation.pieces
+                results[-1][MODERN].update(zip((token.idx for token in tokens), pieces, strict=True))
+        return results
+
+    def set_annotation(self, doc: Doc, annotation: Records) -> None:
+        for layer, records in annotation.items():
+            set_records(doc, layer, records.items())
+
+
+def _sentence(tokens: Sequence[Token], words: list[Word], opens: set[int]) -> Sentence:
+    edges = [0, *(place for place, token in enumerate(tokens) if place and token.i in opens), len(words)]
+    return Sentence(words, [Bunsetsu(start, end, 0) for start, end in pairwise(edges)])
+
+
+def _reason_to_refuse(words: Sequence[Word], translation: Translation) -> str:
+    if reason := untranslatable(words):
+        return reason
+    if translation.is_flipped:
+        return "its negation would be lost"
+    return "the translation would be a guess" if translation.confidence < LEAST_CONFIDENCE and len(words) > 4 else ""
+
+
+def _left_as_it_is(tokens: Sequence[Token]) -> list[str]:
+    pieces = [token.text_with_ws for token in tokens[:-1]] + [tokens[-1].text + CLOSING]
+    return [OPENING + pieces[0], *pieces[1:]]
+
+
+def _token_modern(token: Token) -> str:
+    """Whitespace stays, so the translation has the lines of the original."""
+    if token.is_space:
+        return token.text
+    stored = token.doc.user_data
+    # Looked up by character, in case tokens have been merged since.
+    return "".join(stored.get(("._.", MODERN, at, None), "") for at in range(token.idx, token.idx + len(token)))
+
+
+def _modern(source: Doc | Span) -> str:
+    text = "".join(map(_token_modern, source))
+    return text if isinstance(source, Doc) else text.strip()
+
+
+def _untranslated(span: Span) -> str:
+    reasons = (span.doc.user_data.get(("._.", UNTRANSLATED, token.idx, None)) for token in span)
+    return next(filter(None, reasons), "")
+
+
+add_extension(Doc, "modern", getter=_modern)
+add_extension(Span, "modern", getter=_modern)
+add_extension(Token, "modern", getter=_token_modern)
+add_extension(Span, "untranslated", getter=_untranslated)
+
+
+@Language.factory(
+    "kanbun_translator",
+    requires=["token.tag", "token.norm", "token.morph"],
+    assigns=["doc._.modern", "span._.modern"],
+    default_config={"weights": None, "t5": None},
+)
+def make_translator(nlp: Language, name: str, weights: str | None, t5: str | None) -> TranslatorPipe:
+    return TranslatorPipe(nlp, name, weights, t5)

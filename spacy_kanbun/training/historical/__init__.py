@@ -1,0 +1,1 @@
+"""Training and measuring the tools for historical Japanese."""
