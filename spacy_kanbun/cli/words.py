@@ -21,10 +21,10 @@ def words_cli(
 ) -> None:
     """Cut each line into words and tag them, in EvaHan's word/tag format."""
     from ..training.corpora.evahan import format_words
-    from ..training.evaluation.tasks import load_pipeline
+    from ..training.evaluation.tasks import load_with_components
 
     source = Input(file, text, encoding)
-    nlp = load_pipeline(model, "kanbun_punctuator", "kanbun_words")
+    nlp = load_with_components(model, "kanbun_punctuator", "kanbun_words")
     with open_output(output, source.status) as stream:
         for doc in chain.from_iterable(map(nlp.pipe, source.blocks())):
             stream.write(f"{format_words(doc)}\n".encode())

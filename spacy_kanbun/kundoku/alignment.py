@@ -10,13 +10,13 @@ from .automaton import transduce
 from .forms import fold
 from .function_words import AUXILIARIES, KANA_FORMS, OWN_KANA, SECOND_READINGS, SILENT_COSTS, TAKE_NO_PARTICLE
 from .kana import is_hiragana, to_hiragana, to_katakana
-from .kunten import COMMAS, REPEAT_MARKS, SENTENCE_ENDS, Character, is_readable, split_characters, unmarked
+from .kunten import PUNCTUATION, REPEAT_MARKS, Character, is_readable, split_characters, unmarked
 from .nesting import NotExpressibleError, with_order
 
 MAX_LENGTH = 1000
 BEAM_WIDTH = 24
 _BRACES = re.compile(r"\{([^{}ぁ-ゖ]+)([ぁ-ゖ]+)\}")
-_PUNCTUATION = COMMAS | SENTENCE_ENDS | {"・"}
+_PUNCTUATION = PUNCTUATION | {"・"}
 
 # Costs that choose between alignments when a character occurs more than once.
 _RETURN = 0.05

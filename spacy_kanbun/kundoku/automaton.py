@@ -10,6 +10,7 @@ from .kunten import LINE_BREAKS, SENTENCE_ENDS, Character, is_readable
 from .marks import MARKS, RE, Mark, follows
 
 _LOOKALIKES = {"ニ": "二", "ー": "一", "れ": "レ", "ㇾ": "レ", "v": "レ", "1": "一", "2": "二", "3": "三"}
+_MAX_SHOWN = 20
 
 
 class MarkError(ValueError):
@@ -106,6 +107,12 @@ class _Automaton:
         """Read or push the character at `start` and any joined to it. Returns where they end."""
         characters = self.characters
         end = start + 1
+        first = characters[start]
+        # Most marks are valid and stand on a lone character that is read once.
+        is_simple = not (first.tateten or first.silent or first.twice or first.second_reading)
+        if is_simple and (mark := MARKS.get(first.kaeriten)) and is_readable(first.text):
+            self._place(range(start, end), _Unit(range(start, end), start, mark))
+            return end
         while characters[end - 1].tateten:
             if end == len(characters) or not is_readable(characters[end].text):
                 self._fail(end - 1, "has a 竪点 with no character to join", "Remove the 竪点")
@@ -119,12 +126,15 @@ class _Automaton:
                 if not waits or len(members) > 1:
                     self._fail(index, "is read twice but is not returned to alone", "Give it レ or 二")
                 self.order.append(index)
-        if unit and waits:
+        self._place(members, unit)
+        return end
+
+    def _place(self, members: range, unit: _Unit | None) -> None:
+        if unit and (unit.mark.re or unit.mark.stop):
             self._push(unit)
         else:
             self.order.extend(members)
             self._return_from(unit)
-        return end
 
     def _marked_unit(self, members: range) -> _Unit | None:
         unit = None
@@ -247,7 +257,7 @@ class _Automaton:
 
     def _fail(self, index: int, problem: str, mend: str) -> None:
         character = self.characters[index]
-        shown = f"{character.text}[{character.kaeriten}]" if character.kaeriten else character.text
+        shown = f"{character.text}[{character.kaeriten[:_MAX_SHOWN]}]" if character.kaeriten else character.text
         error = MarkError(index, f"{shown} {problem}", mend)
         if self.errors is None:
             raise error

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from .automaton import transduce
 from .kana import to_hiragana
-from .kunten import BRACKETS, CLOSERS, COMMAS, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from .kunten import BRACKETS, CLOSERS, PUNCTUATION, SENTENCE_ENDS, Character, is_kanbun, is_readable
 
-_PUNCTUATION = COMMAS | SENTENCE_ENDS
+_SIGNS = frozenset([*PUNCTUATION, *BRACKETS, *CLOSERS, '"'])
 _FINAL_PARTICLE = re.compile("(?:(?<!こ)と|を|に|(?<!も)の|は|より)$")
 
 
@@ -53,18 +53,21 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
             piece = Piece(index, "", to_hiragana(character.furigana + character.okurigana))
         else:
             piece = Piece(index, character.text, character.okurigana and to_hiragana(character.okurigana))
-        if character.read_twice and index not in begun:
+        if (character.twice or character.second_reading) and index not in begun:
             begun.add(index)
         elif character.pause:
             piece.kana += "、"
 
+        if character.text not in _SIGNS:
+            result.append(piece)
+            continue
         is_quote = character.text == '"'
         if character.text in BRACKETS or (is_quote and not (openers and characters[openers[-1]].text == '"')):
             openers.append(index)
         elif (character.text in CLOSERS or is_quote) and result:
             _close_bracket(result, openers.pop() if openers else -1, piece, characters)
             continue
-        elif character.text in _PUNCTUATION and result:
+        elif character.text in PUNCTUATION and result:
             result[-1].kana = result[-1].kana.removesuffix("、")
         result.append(piece)
     if kutoten and result:
@@ -103,15 +106,15 @@ def _close_bracket(result: list[Piece], opener: int, closer: Piece, characters: 
     while result[end - 1].index < opener:
         end -= 1
     last = end - 1
-    while last > 0 and result[last].base in _PUNCTUATION:
+    while last > 0 and result[last].base in PUNCTUATION:
         last -= 1
     ends_sentence = result[end - 1].base in SENTENCE_ENDS
     following = characters[closer.index + 1].text if closer.index + 1 < len(characters) else " "
-    stop = "。" if ends_sentence and following not in _PUNCTUATION else ""
+    stop = "。" if ends_sentence and following not in PUNCTUATION else ""
     particle = _FINAL_PARTICLE.search(result[last].kana)
     if result[last].base in CLOSERS and result[last].kana == "と。":
         # Speech that ends in quoted speech closes both.
-        closer.kana = "と" + "。" * (following not in _PUNCTUATION)
+        closer.kana = "と" + "。" * (following not in PUNCTUATION)
     elif particle and (particle[0] == "と" or (last == end - 1 and (end < len(result) or is_readable(following)))):
         result[last].kana = result[last].kana[: particle.start()]
         closer.kana = particle[0] + stop + closer.kana

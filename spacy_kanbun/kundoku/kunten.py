@@ -12,9 +12,10 @@ from .forms import is_kanji
 STAND_INS = frozenset("々〻〇〓□■※")
 REPEAT_MARKS = frozenset("々〻")
 LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
-SENTENCE_ENDS = frozenset("。｡．.！!？?")
-COMMAS = frozenset("、､，,；;：:")
-BRACKETS = dict(zip("「『“‘《〈（(【〔［[｢", "」』”’》〉）)】〕］]｣", strict=True))
+SENTENCE_ENDS = frozenset("。｡．.！!？?︒︕︖﹒﹗﹖")
+COMMAS = frozenset("、､，,；;：:︐︑︓︔︰﹐﹑﹔﹕")
+PUNCTUATION = COMMAS | SENTENCE_ENDS
+BRACKETS = dict(zip("「『“‘《〈（(【〔［[｢〝﹁﹃", "」』”’》〉）)】〕］]｣〟﹂﹄", strict=True))
 CLOSERS = frozenset(BRACKETS.values())
 
 _CHARACTER = re.compile("(?s).[\ufe00-\ufe0f\U000e0100-\U000e01ef]*")

@@ -33,6 +33,7 @@ _AT_ONCE = 1200
 _BATCH_STEPS = 256
 _UNGRAMMATICAL = -100.0
 _NONWORD = -9.0
+_TOPIC, _COPULA = Kana("", "は"), Kana("", "たり")
 
 
 class Given(NamedTuple):
@@ -108,7 +109,7 @@ class KanaDecoder:
             second_try = self._start_pass([requests[i] for i in faulty], MORE_CANDIDATES, check)
             for i, mended in zip(faulty, second_try(), strict=True):
                 decoded[i] = mended
-            return [result for result, _ in decoded]
+            return [_with_clause_ends(request, result) for request, (result, _) in zip(requests, decoded, strict=True)]
 
         return complete
 
@@ -283,6 +284,16 @@ class KanaDecoder:
             allowed = self.inventory.conjugations.allows(key, self.labels[label], form)
             self._allowed[key, label, form] = allowed
         return allowed
+
+
+def _with_clause_ends(request: Request, decoded: Decoded) -> Decoded:
+    """A character that is said of itself, as in 兄は兄たり, makes a whole clause, so a pause follows."""
+    if _COPULA in decoded.kana:
+        keys = [request.keys[position] for position, _ in request.steps]
+        for step in range(1, len(keys)):
+            if keys[step - 1] == keys[step] and decoded.kana[step - 1 : step + 1] == [_TOPIC, _COPULA]:
+                decoded.pauses[step] = True
+    return decoded
 
 
 def decoder_for(network: Network, style: Style) -> KanaDecoder:

@@ -55,7 +55,8 @@ def alternatives(nlp: Language, sentence: Doc | Span, n: int = 5) -> list[Altern
             ):
                 if key not in PUNCTUATION_KEYS:
                     text[index] = replace(text[index], confidence=confidence, **marking_fields(kind, mark))
-    tagger.fill(texts, [[(segment, scores.memory) for segment, scores in zip(found, scored, strict=True)]] * len(texts))
+    encoded = [(segment, scores.memory) for segment, scores in zip(found, scored, strict=True)]
+    tagger.start_filling(texts, [encoded] * len(texts))()
 
     distinct: dict[str, Alternative] = {}
     for text, (probability, _) in zip(texts, choices, strict=True):

@@ -24,6 +24,8 @@ Furigana = Literal["all", "hard", "none"]
 
 
 class OkuriganaTagger(KanbunPipe[list[Character]]):
+    looks_ahead = True
+
     def __init__(
         self,
         nlp: Language,
@@ -38,10 +40,11 @@ class OkuriganaTagger(KanbunPipe[list[Character]]):
         self.style = style
         self.furigana = furigana
 
-    def predict(self, docs: Sequence[Doc]) -> list[list[Character]]:
-        texts = [get_characters(doc, BEFORE_KANA) for doc in docs]
-        self.fill(texts, self._encoded(docs))
-        return texts
+    def predict(self, docs: Sequence[Doc]) -> Sequence[list[Character]]:
+        return self.begin(docs)()
+
+    def begin(self, docs: Sequence[Doc]) -> Callable[[], Sequence[list[Character]]]:
+        return self.start_filling([get_characters(doc, BEFORE_KANA) for doc in docs], self._encoded(docs))
 
     def _encoded(self, docs: Sequence[Doc]) -> list[list[tuple[Segment, Floats]]]:
         """Each Doc's sentences and their states, from the kaeriten component if it has just run."""
@@ -60,8 +63,10 @@ class OkuriganaTagger(KanbunPipe[list[Character]]):
             for found, segments, scores in zip(handed, missing, scored, strict=True)
         ]
 
-    def fill(self, texts: Sequence[list[Character]], encoded: Sequence[Sequence[tuple[Segment, Floats]]]) -> None:
-        """Give marked characters their kana."""
+    def start_filling(
+        self, texts: Sequence[list[Character]], encoded: Sequence[Sequence[tuple[Segment, Floats]]]
+    ) -> Callable[[], Sequence[list[Character]]]:
+        """Calling what this returns gives the marked characters their kana, in place."""
         sentences, requests = [], []
         for characters, found in zip(texts, encoded, strict=True):
             for segment, memory in found:
@@ -69,13 +74,18 @@ class OkuriganaTagger(KanbunPipe[list[Character]]):
                 if steps := steps_of(*structure_of(members)):
                     sentences.append(members)
                     requests.append(Request(segment.keys, memory, steps, given_kana(members, steps)))
-        decoded = decoder_for(self.network, self.style).decode(requests, check_conjugation=self.check_conjugation)
-        for members, request, result in zip(sentences, requests, decoded, strict=True):
-            write_kana(members, request, result, self.style)
-        for characters in texts:
-            close_quotations(characters)
-            if self.furigana != "none":
-                add_furigana(characters, style=self.style, which=self.furigana)
+        decoded = decoder_for(self.network, self.style).start(requests, check_conjugation=self.check_conjugation)
+
+        def fill() -> Sequence[list[Character]]:
+            for members, request, result in zip(sentences, requests, decoded(), strict=True):
+                write_kana(members, request, result, self.style)
+            for characters in texts:
+                close_quotations(characters)
+                if self.furigana != "none":
+                    add_furigana(characters, style=self.style, which=self.furigana)
+            return texts
+
+        return fill
 
     def set_annotation(self, doc: Doc, annotation: list[Character]) -> None:
         set_records(doc, KANA, zip(offsets_of(annotation), map(_kana_fields, annotation), strict=False))
@@ -83,12 +93,20 @@ class OkuriganaTagger(KanbunPipe[list[Character]]):
 
 
 def _kana_fields(character: Character) -> dict[str, Any]:
+    # Spelled out, since a loop over the fields takes twice as long and this runs for every character.
     record: dict[str, Any] = {}
     if character.kana_confidence < 1:
         record["kana_confidence"] = character.kana_confidence
-    for field in ("okurigana", "furigana", "second_reading", "in_kana", "pause"):
-        if value := getattr(character, field):
-            record[field] = value
+    if character.okurigana:
+        record["okurigana"] = character.okurigana
+    if character.furigana:
+        record["furigana"] = character.furigana
+    if character.second_reading:
+        record["second_reading"] = character.second_reading
+    if character.in_kana:
+        record["in_kana"] = True
+    if character.pause:
+        record["pause"] = True
     if character.ruby_span > 1:
         record["ruby_span"] = character.ruby_span
     return record

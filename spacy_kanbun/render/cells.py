@@ -11,8 +11,7 @@ from ..kundoku.kana import is_hiragana
 from ..kundoku.kunten import (
     BRACKETS,
     CLOSERS,
-    COMMAS,
-    SENTENCE_ENDS,
+    PUNCTUATION,
     Character,
     is_kanbun,
     is_readable,
@@ -32,7 +31,7 @@ _MAX_RUBY_SPAN = 4
 # レ tucks up under the sign that it combines with.
 _COMBINED_STEP = 0.25
 
-CLOSING = COMMAS | SENTENCE_ENDS | CLOSERS
+CLOSING = PUNCTUATION | CLOSERS
 _FULL_EM_PUNCTUATION = frozenset("！？：；")
 _FULL_STOP = re.compile(r"(?<![0-9A-Za-z])\.")
 _VERTICAL_FORMS = str.maketrans(",､｡!?:;()[]｢｣“”‘’", "、、。！？：；（）［］「」「」『』")

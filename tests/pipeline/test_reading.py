@@ -121,7 +121,8 @@ def test_line_breaks_are_kept(shipped):
 
 
 def test_a_repeated_character_is_a_noun_and_then_a_verb(shipped):
-    assert shipped("兄兄弟弟")._.kakikudashi.replace("、", "") == "兄は兄たり弟は弟たり"
+    assert shipped("兄兄弟弟")._.kakikudashi == "兄は兄たり、弟は弟たり"
+    assert shipped("父父子子。")._.kakikudashi == "父は父たり、子は子たり。"
     forced = shipped(spacy_kanbun.align(shipped, "兄兄弟弟", "兄は兄たり、弟は弟たり"))
     assert forced._.kakikudashi == "兄は兄たり、弟は弟たり"
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...kundoku.kakikudashi import kakikudashi
 from ...kundoku.kana import to_hiragana, to_katakana
-from ...kundoku.kunten import COMMAS, SENTENCE_ENDS, Character, is_readable, plain_text
+from ...kundoku.kunten import PUNCTUATION, Character, is_readable, plain_text
 from ...kundoku.marks import MARKS
 from ...notations import dump
 from ...notations.pairs import from_pair
@@ -17,7 +17,6 @@ _ORDER_FIELDS = ("kaeriten", "tateten", "silent", "twice")
 _READING_FIELDS = (*_ORDER_FIELDS, "okurigana", "in_kana", "pause", "second_reading")
 _SWITCHES = ("tateten", "silent", "twice", "in_kana")
 _SCRIPTS: dict[str, Callable[[str], str]] = {"okurigana": to_katakana, "furigana": to_hiragana, "second_reading": str}
-_PUNCTUATION = COMMAS | SENTENCE_ENDS
 
 
 def given_only(character: Character) -> Character:
@@ -84,7 +83,7 @@ def _checked(field: str, value: str | bool) -> str | bool:
 def _punctuate(characters: Sequence[Character], index: int, sign: str) -> list[Character]:
     """The text's own punctuation is changed in the text. Elsewhere the sign is supplied, as the model's is."""
     character, rest = withdraw(characters[index], ["kutoten"]), list(characters[index + 1 :])
-    if not (rest and rest[0].text in _PUNCTUATION):
+    if not (rest and rest[0].text in PUNCTUATION):
         character = give(character, kutoten=sign)
     elif sign:
         rest[0] = replace(rest[0], text=sign)

@@ -25,7 +25,7 @@ from .cases import case_of
 Scores = dict[str, float]
 
 
-def load_pipeline(model: str, *components: str, config: dict[str, Any] | None = None) -> Language:
+def load_with_components(model: str, *components: str, config: dict[str, Any] | None = None) -> Language:
     """A model's network with just these components, whichever of them it was saved with."""
     nlp = spacy.load(model)
     for name in [name for name in nlp.component_names if name != NAME]:
@@ -69,7 +69,7 @@ def evaluate_readings(
             "kanbun_constructions",
         )
         settings = {"style": style, "furigana": "none", "check_conjugation": check_conjugation}
-        nlp = load_pipeline(model, *components, config={"kanbun_okurigana": settings})
+        nlp = load_with_components(model, *components, config={"kanbun_okurigana": settings})
         outputs = list(kundoku.pipeline_outputs(nlp, cases))
         scores = kundoku.score_readings(cases, outputs) | kundoku.score_confidence(cases, outputs)
         scores |= kundoku.score_constructions(cases, outputs, list(LABELS))
@@ -93,18 +93,18 @@ def _component_scores(nlp: Language, references: Iterable[Doc]) -> Scores:
 
 def evaluate_punctuation(path: Path, model: str, works: Sequence[str] | None = None) -> Scores:
     works = works or raw.TEST_WORKS
-    nlp = load_pipeline(model, "kanbun_punctuator")
+    nlp = load_with_components(model, "kanbun_punctuator")
     passages = (row["text"] for row in rows_of(path) if row["work"] in works and "\n" not in row["text"])
     return _component_scores(nlp, (reference_doc(nlp, raw.unpunctuated(text), "kutoten") for text in passages))
 
 
 def evaluate_syntax(path: Path, model: str) -> Scores:
-    nlp = load_pipeline(model, "kanbun_syntax")
+    nlp = load_with_components(model, "kanbun_syntax")
     return _component_scores(nlp, (treebank.tree_doc(nlp.vocab, *sentence) for sentence in treebank.read_trees(path)))
 
 
 def evaluate_words(path: Path, model: str, outside: Sequence[str] | None = None) -> Scores:
-    nlp = load_pipeline(model, "kanbun_words")
+    nlp = load_with_components(model, "kanbun_words")
     references = [evahan.words_doc(nlp, words) for words in evahan.read_words(path)]
     if outside is None:
         return _component_scores(nlp, references)
