@@ -6,7 +6,7 @@ from .automaton import transduce
 from .forms import fold
 from .kunten import BRACKETS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun
 
-_QUOTES = {opener: BRACKETS[opener] for opener in "「『“‘｢"} | {'"': '"'}
+_QUOTES = {opener: BRACKETS[opener] for opener in "「『“‘｢〝﹁﹃"} | {'"': '"'}
 _SIGNS = frozenset([*_QUOTES, *_QUOTES.values()])
 _SPEECH_VERBS = frozenset(map(fold, "曰云言謂問対答語告称道謳歌為"))
 

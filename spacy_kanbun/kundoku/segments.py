@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .forms import fold, is_kanji
 from .kana import is_hiragana
 from .kunten import COMMAS, LINE_BREAKS, REPEAT_MARKS, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from .numbering import numbering_length
 
 MAX_SEGMENT = 96
 MAX_RETURN = 1000
@@ -65,9 +66,14 @@ def runs(characters: Sequence[Character], unbroken: Sequence[bool] = ()) -> Iter
     """The sentences of a text, however long."""
     keys: list[str] = []
     indices: list[int] = []
+    text_start = numbering_length(characters, 0)
     for index, character in enumerate(characters):
+        if index < text_start:
+            continue
         key = _key(character.text)
         if len(key) != 1:
+            if key == _BREAK:
+                text_start = index + 1 + numbering_length(characters, index + 1)
             if key == _REPEAT:
                 key = keys[-1] if keys and keys[-1] not in PUNCTUATION_KEYS else UNKNOWN
             elif unbroken and (unbroken[index] or character.kaeriten or character.tateten):

@@ -1,5 +1,6 @@
 """Marked kanbun as text: each notation is a reader and a writer over `list[Character]`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -66,6 +67,8 @@ def scan(text: str, notation: str | None = None, *, first_line: int = 1) -> Sour
     read = NOTATIONS[name].read if name in NOTATIONS else None
     if read is None:
         raise ValueError(f"{name!r} is not a notation that can be read. Choose from {', '.join(READABLE)}.")
+    if name in ("conllu", "jsonl"):
+        text = re.sub("\r(?!\n)", "\n", text)
     source = Source(text if name == "plain" else text.removeprefix("\ufeff"), first_line)
     read(source)
     source.finish()

@@ -62,7 +62,10 @@ class _Reader(ProseReader):
         add(_resolve(token[3:-2]), offset)
 
     def ruby(self, token: str, offset: int) -> None:
-        if not self._is_second_ruby(token, offset):
+        if self.source.at_line_start and is_kanbun(token[1]):
+            # A title, as in 《論語》.
+            self.source.add_text(token, offset)
+        elif not self._is_second_ruby(token, offset):
             self.close_ruby(_resolve(token[1:-1]), offset)
 
     def in_kana(self, token: str, offset: int) -> bool:
@@ -113,7 +116,7 @@ class _Reader(ProseReader):
             self.source.add_note("aozora", body)
 
     def unclosed(self, token: str, offset: int) -> None:
-        self.source.add_fault(offset, "［＃ is not closed on its line", "Add ］")
+        self.source.add_fault(offset, "［＃ is not closed on its line", "Add ］, and nest notes three deep at most")
 
 
 def _resolved(match: re.Match[str]) -> str:

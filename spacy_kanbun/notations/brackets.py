@@ -19,6 +19,8 @@ class _Reader(InlineReader):
     tokens = re.compile(
         "|".join(
             [
+                # A line's number has nothing before it that it could be kunten of.
+                r"(?P<line_number>(?<![^\n\r])[ \t\u3000]*+(?:\([\d一二三四五六七八九十]++\)|\[\d++\]))",
                 inline.KANA_TOKEN,
                 f"(?P<kaeriten>{enclosed('[', ']')}|［[{MARK_CLASS}]++］)",
                 f"(?P<furigana>{enclosed('(', ')')}|（[{KANA_CLASS}]++）)",
@@ -35,6 +37,9 @@ class _Reader(InlineReader):
         )
     )
     after_tateten = "[［‘"
+
+    def line_number(self, token: str, offset: int) -> None:
+        self.source.add_text(token, offset)
 
     def kaeriten(self, token: str, offset: int) -> None:
         if len(token) > 2:

@@ -15,7 +15,7 @@ def _patterns(*rows: tuple[str, str]) -> list[tuple[str, re.Pattern[str]]]:
 _FILE_FORMATS = _patterns(
     ("jsonl", r'\A\ufeff?\s*+\{\s*+"'),
     ("tei", r"\A\ufeff?\s*+<(?:\?xml|!DOCTYPE|(?:tei:)?(?:TEI|text|body|div|p|ab|lg?|w|ruby|seg)[\s>])|<metamark[\s>]"),
-    ("conllu", r"(?m)^1(?:\t[^\t\n]*+){9}$|\A\ufeff?# (?:sent_id|newdoc|newpar|global\.columns)"),
+    ("conllu", r"(?m)(?<![^\n\r])1(?:\t[^\t\n\r]*+){9}(?:\r|$)|\A\ufeff?# (?:sent_id|newdoc|newpar|global\.columns)"),
     ("sfkanbun", r"\\kundoku|\\tagyobox"),
     ("gckanbun", r"\\(?:グ?振り|送り|返り|gckanbun|KanHyphen|par\b)"),
 )

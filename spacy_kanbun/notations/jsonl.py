@@ -40,15 +40,20 @@ def to_record(characters: Sequence[Character]) -> dict[str, Any]:
     return record
 
 
+def to_line(record: dict[str, Any]) -> str:
+    """A record as a line of the file."""
+    text = _encode({"version": VERSION, **record})
+    for char in _UNICODE_BREAKS:
+        text = text.replace(char, f"\\u{ord(char):04x}")
+    return text + "\n"
+
+
 def _write(lines: Iterable[Line]) -> Iterator[str]:
     for line in lines:
         characters = line.characters
         if has_plain_break := line.has_break and characters[-1] == _PLAIN_BREAK:
             characters = characters[:-1]
-        text = _encode({"version": VERSION, **to_record(characters), "line_break": has_plain_break, **line.extra})
-        for char in _UNICODE_BREAKS:
-            text = text.replace(char, f"\\u{ord(char):04x}")
-        yield text + "\n"
+        yield to_line({**to_record(characters), "line_break": has_plain_break, **line.extra})
 
 
 def _read(source: Source) -> None:
@@ -62,7 +67,10 @@ def _read(source: Source) -> None:
         except json.JSONDecodeError as error:
             source.add_fault(offset + error.pos, f"This is not JSON ({error.msg})", "Give one object on each line")
             continue
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            source.add_fault(offset, "This record nests too deeply", "Remove the fields of your own from it")
+            continue
+        except ValueError as error:
             source.add_fault(offset, f"This record cannot be read: {error}", "Correct it, or save the text again")
             continue
         if is_open:

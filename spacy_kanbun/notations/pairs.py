@@ -5,16 +5,17 @@ from itertools import accumulate
 
 from ..kundoku.alignment import align
 from ..kundoku.kakikudashi import pieces
-from ..kundoku.kunten import COMMAS, SENTENCE_ENDS, Character, is_readable, plain_text
+from ..kundoku.kunten import PUNCTUATION, SENTENCE_ENDS, Character, is_readable, plain_text
 from . import scan
 from .signs import KANA_CLASS, KANJI_CLASS
+from .source import composed_kana
 
 # A 書き下し文 settles all of these, even where it leaves them empty. It does not say how a kanji is pronounced.
 _SETTLED = frozenset(
     ["kaeriten", "tateten", "okurigana", "second_reading", "twice", "silent", "in_kana", "pause", "kutoten"]
 )
 _RUBY = re.compile(f"(?<=[{KANJI_CLASS}])[《（(][{KANA_CLASS}]++[》）)]|｜")
-_PUNCTUATION = COMMAS | SENTENCE_ENDS | {"・"}
+_PUNCTUATION = PUNCTUATION | {"・"}
 _STOPS = re.compile(f"[{re.escape(''.join(_PUNCTUATION))}][\\W_]*+")
 _OPENS_CLAUSE = "而於于"
 
@@ -27,7 +28,7 @@ def from_pair(text: str, reading: str) -> list[Character]:
     RAISES (ValueError): If the reading is not a 書き下し文 of the text.
     """
     marked = scan(text).characters
-    reading = _RUBY.sub("", reading)
+    reading = _RUBY.sub("", composed_kana(reading))
     characters = align(plain_text(marked), reading)
     if _PUNCTUATION.isdisjoint(plain_text(marked)):
         _end_sentences(characters, reading)

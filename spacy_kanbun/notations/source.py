@@ -120,7 +120,7 @@ class Source:
         character.kaeriten = sign[::-1] if len(sign) == 2 and sign[0] == RE else sign
 
     def add_okurigana(self, kana: str, offset: int) -> None:
-        self.base("Okurigana", offset).okurigana += _composed(kana)
+        self.base("Okurigana", offset).okurigana += composed_kana(kana)
 
     def add_furigana(self, kana: str, start: int, offset: int) -> None:
         """Set furigana over the characters from `start` to the last."""
@@ -129,10 +129,10 @@ class Source:
         elif (first := self.characters[start]).furigana:
             self.add_fault(offset, f"{first.text} has furigana twice", "Keep one")
         elif kana:
-            first.furigana, first.ruby_span = _composed(kana), len(self.characters) - start
+            first.furigana, first.ruby_span = composed_kana(kana), len(self.characters) - start
 
     def add_second_reading(self, kana: str, offset: int) -> None:
-        self.base("A second reading", offset).second_reading += _composed(kana)
+        self.base("A second reading", offset).second_reading += composed_kana(kana)
 
     def add_left_ruby(self, kana: str, offset: int) -> None:
         """Add a second reading, or a mere gloss if the character turns out not to be returned to."""
@@ -191,7 +191,7 @@ class Source:
         return NotationError(self.first_line + line, offset - self.line_starts[line] + 1, cause, mend)
 
 
-def _composed(kana: str) -> str:
+def composed_kana(kana: str) -> str:
     """Half-width and decomposed kana in their usual form. NFKC on the whole would also expand ヿ."""
     if _LOOSE_KANA.search(kana):
         return _LOOSE_KANA.sub(lambda match: unicodedata.normalize("NFKC", match[0]), kana)

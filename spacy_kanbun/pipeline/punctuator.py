@@ -2,27 +2,35 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..kundoku.kunten import CLOSERS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from ..kundoku.kunten import CLOSERS, LINE_BREAKS, PUNCTUATION, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from ..kundoku.numbering import numbering_length
 from ..kundoku.segments import STOP, Segment, runs
 from ..ml.samples import tied_to_previous
 from ..ml.tagging import predict_kutoten
 from .base import KanbunPipe, map_flat
 from .extensions import token_indices
-from .storage import BEFORE_MARKS, KUTOTEN, PINNED, get_characters, hand_on, offsets_of, set_records
+from .storage import (
+    BEFORE_MARKS,
+    KUTOTEN,
+    PINNED,
+    claim_sentence_starts,
+    get_characters,
+    hand_on,
+    offsets_of,
+    set_records,
+)
 
 # A run this short is a line of verse, a title or a phrase. 兮 marks the longer lines of 楚辞.
 MAX_VERSE_LINE = 7
 MAX_SONG_LINE = 11
-_PUNCTUATION = COMMAS | SENTENCE_ENDS
 _ENDS = SENTENCE_ENDS | LINE_BREAKS
 _TRAILING = _ENDS | CLOSERS
-_OWN_STARTS = ("._.", "kanbun_sentences", 0, None)
 
 
 class Punctuation(NamedTuple):
@@ -61,9 +69,8 @@ class Punctuator(KanbunPipe[Punctuation]):
         set_records(doc, KUTOTEN, ((offset, {"kutoten": sign}) for offset, sign in annotation.kutoten.items()))
         if len(doc) and not doc.has_annotation("DEP"):
             # Starts that another component set are kept; those of an earlier run are not.
-            is_own = cast(dict, doc.user_data).get(_OWN_STARTS) or not doc.has_annotation("SENT_START")
+            is_own = claim_sentence_starts(doc)
             starts = np.zeros(len(doc), np.int64) if is_own else doc.to_array("SENT_START").astype(np.int64)
-            cast(dict, doc.user_data)[_OWN_STARTS] = is_own
             found = np.full(len(doc), -1)
             if len(annotation.sentence_starts) > 1:
                 found[token_indices(doc, annotation.sentence_starts)] = 1
@@ -75,11 +82,12 @@ class Punctuator(KanbunPipe[Punctuation]):
 def _unpunctuated_prose(characters: list[Character]) -> Iterator[Segment]:
     breaks = [index for index, character in enumerate(characters) if character.text in LINE_BREAKS]
     for before, end in pairwise([-1, *breaks, len(characters)]):
-        line = characters[before + 1 : end]
-        if len(line) > MAX_VERSE_LINE and _PUNCTUATION.isdisjoint(character.text for character in line):
+        start = before + 1 + numbering_length(characters, before + 1)
+        line = characters[start:end]
+        if len(line) > MAX_VERSE_LINE and PUNCTUATION.isdisjoint(character.text for character in line):
             for keys, indices in runs([Character(character.text) for character in line]):
                 if len(keys) > (MAX_SONG_LINE if "兮" in keys else MAX_VERSE_LINE):
-                    yield from _without_commas(keys, [before + 1 + index for index in indices])
+                    yield from _without_commas(keys, [start + index for index in indices])
 
 
 def _without_commas(keys: str, indices: list[int]) -> Iterator[Segment]:

@@ -14,6 +14,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..api import make_doc
+from ..kundoku.decoding import lines_of
 from ..kundoku.forms import DISTINCT, merge
 from ..kundoku.segments import STOP
 from ..kundoku.styles import Style
@@ -129,10 +130,10 @@ def count_steps(path: str | Path, passes: float, batch_characters: int, most: in
 
 @registry.readers("spacy-kanbun.MarkedText.v1")
 def create_marked_text_reader(path: str | Path, style: Style = "school", notation: str | None = None) -> Reader:
-    """An example for each line of a UTF-8 file in any notation, such as the JSONL of `spacy kanbun align`."""
+    """An example for each line of a file in any notation, such as the JSONL of `spacy kanbun align`."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for line in split_lines(parse(Path(path).read_text(encoding="utf-8-sig"), notation)):
+        for line in split_lines(parse("\n".join(lines_of(Path(path))), notation)):
             characters = line.characters[:-1] if line.has_break else line.characters
             if characters:
                 reference = make_doc(nlp, characters)

@@ -99,3 +99,8 @@ def test_the_parser_finds_a_tree_as_good_as_any_projective_one(seed):
     rivals = [tree for tree in product(range(4), repeat=4) if is_tree(tree) and is_projective(tree)]
     assert is_tree(heads)
     assert scores[range(4), heads].sum() >= max(scores[range(4), tree].sum() for tree in rivals) - 1e-9
+
+
+def test_the_sentences_cover_the_text(shipped):
+    text = "春来花開鳥鳴於林"
+    assert "".join(sentence.text for sentence in shipped(text).sents) == text

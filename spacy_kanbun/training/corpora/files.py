@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import smart_open
+from ...kundoku.decoding import lines_of
 
-
-def lines_of(path: Path) -> Iterator[str]:
-    with smart_open.open(path, encoding="utf-8-sig") as file:
-        yield from (line.rstrip("\n") for line in file)
+__all__ = ["lines_of", "rows_of"]
 
 
 def rows_of(path: Path) -> Iterator[dict[str, Any]]:
