@@ -16,10 +16,12 @@ from typing import Any, BinaryIO, TextIO
 
 import typer
 
-from ..kundoku.decoding import encoding_of
+from ..kundoku.decoding import encoding_of_lines
 from ..notations import NotationError
 
 INVALID, FAILED = 1, 2
+# The names of files that are still being written.
+DRAFTS = ".kanbun-*.tmp"
 _CLOSED_PIPE = 141
 _BLOCK_SIZE = 3 << 16
 
@@ -46,6 +48,13 @@ def clean_exit() -> Iterator[None]:
         raise typer.Exit(INVALID if isinstance(error, NotationError) else FAILED) from None
 
 
+def require_encoding(encoding: str | None) -> None:
+    try:
+        b"\0".decode(encoding or "utf-8", "ignore")
+    except LookupError:
+        raise ValueError(f"There is no encoding {encoding!r}. Try utf-8, cp932, euc-jp or big5.") from None
+
+
 class Input:
     """A file, standard input, or text given as an option.
 
@@ -62,11 +71,7 @@ class Input:
         self.text = text
         self.encoding = encoding
         self.name = "<text>" if text is not None else str(self.path or "<stdin>")
-        if encoding is not None:
-            try:
-                b"\0".decode(encoding, "ignore")
-            except LookupError:
-                raise ValueError(f"There is no encoding {encoding!r}. Try utf-8, cp932, euc-jp or big5.") from None
+        require_encoding(encoding)
         if self.path is None and text is None and sys.stdin is None:
             raise ValueError("There is no input. Give a file or --text.")
         self.status = self.path.stat() if self.path else None if text is not None else _status(sys.stdin)
@@ -108,7 +113,8 @@ class Input:
         block = stream.read1(_BLOCK_SIZE)
         if block and not block.endswith(b"\n"):
             block += stream.readline()
-        encoding = self.encoding or self._encoding_of(block)
+        if not (encoding := self.encoding or encoding_of_lines(block)):
+            raise self._undecodable("UTF-8, UTF-16 or Shift_JIS")
         decoder = codecs.getincrementaldecoder(encoding)()
         try:
             while block:
@@ -120,13 +126,6 @@ class Input:
             yield decoder.decode(b"", final=True)
         except UnicodeError:
             raise self._undecodable(f"{codecs.lookup(encoding).name} throughout") from None
-
-    def _encoding_of(self, lines: bytes) -> str:
-        # In UTF-16 a line feed is two bytes, and the lines may have been cut between them.
-        sample = lines[: len(lines) // 2 * 2] if lines.endswith(b"\n") else lines
-        if encoding := encoding_of(sample):
-            return encoding
-        raise self._undecodable("UTF-8, UTF-16 or Shift_JIS")
 
     def _undecodable(self, expected: str) -> ValueError:
         return ValueError(f"{self.name} is not {expected}. Save it as UTF-8 text, or name its --encoding.")
@@ -164,7 +163,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
     if target.exists() and not os.access(target, os.W_OK):
         raise ValueError(f"{path} is read-only.")
-    draft = target.with_name(f".kanbun-{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(DRAFTS.replace("*", secrets.token_hex(4)))
     try:
         with draft.open("xb") as stream:
             yield stream

@@ -28,6 +28,9 @@ To = Annotated[
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write, in place of standard output.")]
 Encoding = Annotated[str | None, typer.Option(help="The input's encoding, if not UTF-8, UTF-16 or Shift_JIS.")]
+Style = Annotated[str | None, typer.Option(help="school (the default) or modern.")]
+Dictionary = Annotated[Path | None, typer.Option(help="A file of names, compounds and house readings.")]
+Model = Annotated[str, typer.Option(help="The pipeline's name or folder.")]
 Layers = Annotated[
     str | None,
     typer.Option(help=f"What to print, parted by commas: {', '.join(LAYERS)}, kundoku.", rich_help_panel=_HANDOUT),

@@ -40,18 +40,18 @@ _BATCH_CHARACTERS = 60_000
 def read_cli(
     file: options.File = None,
     text: options.Text = None,
-    style: Annotated[str | None, typer.Option(help="school (the default) or modern.")] = None,
+    style: options.Style = None,
     notation: options.From = None,
     to: options.To = None,
     output: options.Output = None,
     furigana: Annotated[
         str | None, typer.Option(help="none, hard or all. A 書き下し文 has none by default, other output all.")
     ] = None,
-    dictionary: Annotated[Path | None, typer.Option(help="A file of names, compounds and house readings.")] = None,
+    dictionary: options.Dictionary = None,
     alternatives: Annotated[
         int, typer.Option(min=0, max=MAX_ALTERNATIVES, metavar="N", help="Also list up to N next-best readings.")
     ] = 0,
-    model: Annotated[str, typer.Option(help="The pipeline's name or folder.")] = "ja_kanbun",
+    model: options.Model = "ja_kanbun",
     encoding: options.Encoding = None,
     layers: options.Layers = None,
     blanks: options.Blanks = None,
@@ -73,9 +73,7 @@ def read_cli(
     if furigana is None and destination.format in ("kakikudashi", "plain", "unicode"):
         furigana = "none"
     nlp = load_pipeline(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
-    # Reading makes many small objects and no cycles; without this a quarter of its time goes on collecting.
-    gc.freeze()
-    gc.set_threshold(200_000)
+    collect_garbage_rarely()
     reader = _Reader(nlp, destination.format, furigana, alternatives)
     with _progress(source, destination) as progress:
         lines = reader.lines(marked.lines(partial=True), progress)
@@ -104,6 +102,12 @@ def load_pipeline(model: str, dictionary: Path | None, wants_syntax: bool, **set
     for name in {"kanbun_constructions", "kanbun_words"}.intersection(nlp.pipe_names):
         nlp.disable_pipe(name)
     return nlp
+
+
+def collect_garbage_rarely() -> None:
+    """Reading makes many small objects and no cycles; without this a quarter of its time goes on collecting."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 def _progress(source: Input, destination: Destination) -> AbstractContextManager[Any]:

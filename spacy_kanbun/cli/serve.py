@@ -4,11 +4,11 @@ import logging
 import socket
 import webbrowser
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from . import options
 from ._app import kanbun
 from .files import clean_exit
 from .read import load_pipeline
@@ -25,8 +25,8 @@ def serve_cli(
         str, typer.Option(help="This computer's name or IPv4 address. Anyone who can reach it can use the editor.")
     ] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the page in the default browser.")] = True,
-    dictionary: Annotated[Path | None, typer.Option(help="A file of names, compounds and house readings.")] = None,
-    model: Annotated[str, typer.Option(help="The pipeline's name or folder.")] = "ja_kanbun",
+    dictionary: options.Dictionary = None,
+    model: options.Model = "ja_kanbun",
 ) -> None:
     """Open the editor: paste a text, correct its reading, and print handouts."""
     from waitress import create_server

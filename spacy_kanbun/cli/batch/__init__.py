@@ -1,0 +1,3 @@
+"""`spacy kanbun batch`. Importing `command` registers it."""
+
+from . import command  # noqa: F401

@@ -1,0 +1,171 @@
+"""The command: survey the corpus, read the parts that are missing, and put the result in place."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from ...kundoku.styles import STYLES
+from ...notations import READABLE
+from .. import options
+from .._app import kanbun
+from ..files import clean_exit, report, require_encoding
+from ..read import FURIGANA
+from .annotation import Reading
+from .formats import WRITERS, ParquetWriter, Writer
+from .inputs import KINDS, Corpus, Record, find_files, kind_of
+from .job import Job
+from .processes import run_in_processes, usable_cores
+from .worker import Task, pipeline_for
+
+PART_SIZE = 50_000
+
+
+class Survey(NamedTuple):
+    """What one pass over a corpus finds: each part's characters and digest, and how many records there are."""
+
+    sizes: list[int]
+    digests: list[bytes]
+    records: int
+
+
+@kanbun.command("batch")
+@clean_exit()
+def batch_cli(
+    inputs: Annotated[list[Path], typer.Argument(help="Text, JSONL or Parquet files, or folders of them.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .jsonl, .parquet or .spacy file, or a folder for parts.")
+    ],
+    to: Annotated[str | None, typer.Option(help=f"The format of a folder's parts: {', '.join(WRITERS)}.")] = None,
+    field: Annotated[str, typer.Option(help="The field or column that holds the text.")] = "text",
+    notation: options.From = None,
+    encoding: options.Encoding = None,
+    style: options.Style = None,
+    furigana: Annotated[str | None, typer.Option(help="none, hard or all (the default).")] = None,
+    dictionary: options.Dictionary = None,
+    analyse: Annotated[bool, typer.Option("--analyse", help="Also find words and dependencies.")] = False,
+    model: options.Model = "ja_kanbun",
+    workers: Annotated[int | None, typer.Option(min=1, help="How many processes; one a core by default.")] = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster: its address, or auto.")
+    ] = None,
+    part_size: Annotated[int, typer.Option(min=1, help="The characters in a part, the unit of work.")] = PART_SIZE,
+) -> None:
+    """Read a whole corpus. After an interruption, the same command resumes."""
+    options.require_choice("--to", to, WRITERS)
+    options.require_choice("--from", notation, READABLE)
+    options.require_choice("--style", style, STYLES)
+    options.require_choice("--furigana", furigana, FURIGANA)
+    require_encoding(encoding)
+    job = Job(output.resolve(), _writer_for(output, to))
+    corpus = Corpus(_files(inputs, job), field, encoding, part_size)
+    if job.writer is ParquetWriter or "parquet" in map(kind_of, corpus.files):
+        _require_extra("parquet", "pyarrow")
+    if ray:
+        _require_extra("ray", "ray")
+    reading = Reading(model, notation, style, furigana, dictionary and dictionary.resolve(), analyse)
+    pipeline_for.cache_clear()
+    manifest = _settings(reading) | {"format": job.writer.suffix}
+    survey = _survey(corpus)
+    if job.is_one_file and (limit := job.writer.max_joined) and sum(survey.sizes) > limit:
+        raise ValueError(f"One {output.suffix} file holds at most {limit:,} characters. Give a folder, with --to.")
+    with job.opened(manifest | {"input or --part-size": hashlib.sha256(b"".join(survey.digests)).hexdigest()}):
+        _read_missing_parts(job, corpus, survey, reading, workers or usable_cores(), ray)
+        rejected = job.finish(job.writer(reading), len(survey.sizes))
+    report(f"Wrote {survey.records - rejected:,} of {survey.records:,} records to {output}.")
+    if rejected:
+        report(f"Warning: {rejected:,} set aside. The reasons are in {job.rejected}.")
+
+
+def _writer_for(output: Path, to: str | None) -> type[Writer]:
+    by_suffix = next((writer for writer in WRITERS.values() if writer.suffix == output.suffix.lower()), None)
+    if to and by_suffix not in (None, WRITERS[to]):
+        raise ValueError(f"--to {to} does not fit the name {output}.")
+    if to or by_suffix:
+        return by_suffix or WRITERS[str(to)]
+    if output.suffix or output == Path("-"):
+        raise ValueError(f"{output} is not a .jsonl, .parquet or .spacy file. If it is a folder, give --to.")
+    return WRITERS["jsonl"]
+
+
+def _files(inputs: Sequence[Path], job: Job) -> list[Path]:
+    files, others = find_files(inputs)
+    for path in map(Path.resolve, [*inputs, *files]):
+        if path.is_relative_to(job.folder) or job.output.is_relative_to(path) or path == job.rejected:
+            raise ValueError(f"The output would be among the input, {path}. Choose an --output outside it.")
+    if others:
+        report(f"Warning: Passing over {len(others):,} files, such as {others[0]}, not ending in {', '.join(KINDS)}.")
+    return files
+
+
+def _require_extra(extra: str, module: str) -> None:
+    if not find_spec(module):
+        raise ImportError(f'This needs the extra [{extra}]: pip install ".[{extra}]"')
+
+
+def _settings(reading: Reading) -> dict[str, Any]:
+    """Loading the pipeline here also reports a bad model or dictionary before any work is done."""
+    settings = asdict(reading) | {
+        "model version": pipeline_for(reading).meta["version"],
+        "release": version("ja-kanbun"),
+    }
+    return settings | {"dictionary": reading.dictionary and hashlib.sha256(reading.dictionary.read_bytes()).hexdigest()}
+
+
+def _digest(part: list[Record]) -> bytes:
+    return hashlib.sha256(json.dumps(part).encode()).digest()
+
+
+def _survey(corpus: Corpus) -> Survey:
+    sizes, digests, records, first_fault, is_usable = [], [], 0, None, False
+    for part in corpus.parts():
+        sizes.append(sum(len(record.text) for record in part))
+        digests.append(_digest(part))
+        records += len(part)
+        first_fault = first_fault or next((record for record in part if record.fault), None)
+        is_usable = is_usable or not all(record.fault for record in part)
+    if first_fault and not is_usable:
+        raise ValueError(f"No record can be read. {first_fault.source}, line {first_fault.line}: {first_fault.fault}")
+    if not records:
+        raise ValueError("The input has no records.")
+    return Survey(sizes, digests, records)
+
+
+def _read_missing_parts(
+    job: Job, corpus: Corpus, survey: Survey, reading: Reading, workers: int, ray: str | None
+) -> None:
+    from tqdm import tqdm
+
+    missing = {number for number in range(len(survey.sizes)) if not job.has_part(number)}
+    if finished := len(survey.sizes) - len(missing):
+        report(f"Resuming: {finished:,} of {len(survey.sizes):,} parts are finished.")
+    if not missing:
+        return
+
+    def tasks() -> Iterator[Task]:
+        parts = corpus.parts()
+        for number, digest in enumerate(survey.digests):
+            part = next(parts, [])
+            if number in missing:
+                if _digest(part) != digest:
+                    raise ValueError("The input changed while it was being read.")
+                yield Task(number, part, reading, job.writer)
+
+    if ray:
+        from .cluster import run_on_ray
+
+        results = run_on_ray(tasks(), ray)
+    else:
+        results = run_in_processes(tasks(), min(workers, len(missing)))
+    total = sum(survey.sizes)
+    done = total - sum(survey.sizes[number] for number in missing)
+    with tqdm(total=total, initial=done, unit=" characters", unit_scale=True, delay=2, mininterval=1) as progress:
+        for result in results:
+            job.save(result)
+            progress.update(survey.sizes[result.number])
