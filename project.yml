@@ -11,6 +11,14 @@ vars:
   # The most steps for the first two stages. A small corpus gets fewer.
   pretrain_steps: 5000
   train_steps: 4000
+  # Domain adaptation to historical Japanese, with the paper's settings. docs/rule-mining.md has quicker ones.
+  bert: "google-bert/bert-base-multilingual-cased"
+  bert_layers: 0
+  tuning_passes: 30
+  parser_epochs: 3
+  # How much of each held-out work to mine, and how many bigrams to try (0 for all).
+  held_out_characters: 0
+  mined_bigrams: 0
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -18,6 +26,8 @@ workflows:
   all: [assets, corpus, pretrain, train, evaluate, package]
   # How the shipped weights are made. Needs the extra [transformers] and the raw text.
   distil: [assets, corpus, pretrain, train, adapt-encoder, train-teacher, label, train-student, evaluate, package]
+  # Needs the extras [transformers] and [ginza], and the Japanese corpora.
+  adapt: [tune-encoder, train-parsers, mine-rules, compare-parsers]
 
 commands:
   - name: assets
@@ -95,6 +105,35 @@ commands:
       - "python -m spacy kanbun ablate configs/ablation.cfg metrics/ablation.md"
     deps: ["configs/ablation.cfg", "corpus/readings.jsonl", "corpus/syntax.jsonl"]
     outputs: ["metrics/ablation.md"]
+
+  - name: tune-encoder
+    help: "Continue a BERT's masked-language training on historical Japanese"
+    script:
+      - "python -m spacy kanbun tune-encoder '${vars.data}' training/japanese --encoder '${vars.bert}' --layers ${vars.bert_layers} --passes ${vars.tuning_passes} --held-out ${vars.held_out_characters}"
+    outputs: ["training/japanese/tuned", "training/japanese/untuned", "training/japanese/held-out.txt"]
+
+  - name: train-parsers
+    help: "Train a parser on GSD from the tuned encoder, and one from the untuned"
+    script:
+      - "python -m spacy kanbun train-parser training/japanese/tuned '${vars.data}/japanese/ud/ja_gsd-ud-train.conllu.gz' training/japanese/adapted --epochs ${vars.parser_epochs}"
+      - "python -m spacy kanbun train-parser training/japanese/untuned '${vars.data}/japanese/ud/ja_gsd-ud-train.conllu.gz' training/japanese/unadapted --epochs ${vars.parser_epochs}"
+    deps: ["training/japanese/tuned", "training/japanese/untuned"]
+    outputs: ["training/japanese/adapted", "training/japanese/unadapted"]
+
+  - name: mine-rules
+    help: "Mine rules for GiNZA from the works that the encoder has not seen"
+    script:
+      - "python -m spacy kanbun mine-rules training/japanese/held-out.txt --adapted training/japanese/adapted --encoder training/japanese/tuned --bigrams ${vars.mined_bigrams} --output training/japanese/mined.txt"
+    deps: ["training/japanese/adapted", "training/japanese/tuned", "training/japanese/held-out.txt"]
+    outputs: ["training/japanese/mined.txt"]
+
+  - name: compare-parsers
+    help: "Score both parsers, and GiNZA with the mined rules, on Meiji text"
+    script:
+      - "python -m spacy kanbun evaluate-parser training/japanese/unadapted '${vars.data}'"
+      - "python -m spacy kanbun evaluate-parser training/japanese/adapted '${vars.data}'"
+      - "python -m spacy kanbun evaluate-parser ja_ginza '${vars.data}' --rules training/japanese/mined.txt"
+    deps: ["training/japanese/adapted", "training/japanese/unadapted", "training/japanese/mined.txt"]
 
 # `spacy kanbun fetch` converts these: a `dest`'s folder names its format, and its file name the split or work.
 # They are addresses, not `git` assets, because those can pin a branch or tag but no commit.

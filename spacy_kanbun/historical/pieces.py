@@ -1,9 +1,10 @@
 """Cutting Japanese text for tools that take only so much at a time."""
 
-import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-_SENTENCE = re.compile(r"\S[^。．！？!?\n\r]*(?:[。．！？!?]+[」』）)]*)?")
+from .sentences import sentence_ends
+
 # The places to cut at, from best to worst.
 _BREAKS = "\n", "。．！？", "、，,　 ", "をはがのに"
 
@@ -20,9 +21,9 @@ def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-def sentences(text: str, longest: int) -> Iterator[tuple[int, str]]:
+def short_sentences(text: str, longest: int) -> Iterator[tuple[int, str]]:
     """Each sentence with its offset, without the white space around it. One that is too long comes in parts."""
-    for sentence in _SENTENCE.finditer(text):
-        for offset, piece in pieces(sentence[0], longest):
+    for start, end in pairwise([0, *sentence_ends(text)]):
+        for offset, piece in pieces(text[start:end], longest):
             if stripped := piece.strip():
-                yield sentence.start() + offset + piece.index(stripped), stripped
+                yield start + offset + piece.index(stripped), stripped

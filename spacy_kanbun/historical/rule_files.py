@@ -13,12 +13,13 @@ USER_STAGE = "user"
 _MOST_CONTEXTS = 2000
 
 _HEADER = re.compile(r"\[([A-Za-z][\w -]*)\]")
-_SETTING = re.compile(r"(format|classical|sign of age|only in)\s*:\s*(.*)")
+_SETTING = re.compile(r"(format|classical|sign of age|runs|only in)\s*:\s*(.*)")
 _DEFINITION = re.compile(r"(\{[^{}]+\})\s*=\s*(.+)")
 _ARROW = re.compile(r"→|->|⇒|\t+")
-_ELEMENT = re.compile(r"\[\^?[^\[\]]+\]|\([^()]+\)|\{[^{}]+\}|\S")
-_CODE_POINT = re.compile(r"U\+(10[0-9A-F]{4}|[0-9A-F]{4,5})")
-_RANGE = re.compile(r"(.)-(.)")
+_CODE_POINT = r"U\+(?:10[0-9A-F]{4}|[0-9A-F]{4,5})"
+_CHARACTER, _CLASS = rf"{_CODE_POINT}|\S", r"\{[^{}]+\}"
+_ELEMENT = re.compile(rf"\[[^\[\]]+\]|\([^()]+\)|{_CLASS}|{_CHARACTER}")
+_MEMBER = re.compile(rf"({_CHARACTER})-({_CHARACTER})|({_CLASS}|{_CHARACTER})")
 _RESERVED = "[](){}|_/"
 
 
@@ -60,7 +61,7 @@ class RuleReader:
             raise ValueError(
                 f"'{replacement}' is no replacement. Write text without spaces, or {', '.join(FUNCTIONS)}."
             )
-        elements = _ELEMENT.findall(_decode(sides[0]))
+        elements = _ELEMENT.findall(sides[0])
         left, _, right = context.partition("_")
         pattern = self._behind(left) + "".join(map(self._pattern, elements)) + self._ahead(right)
         name = f"{stage}: {sides[0]} → {replacement}" + (f" / {context}" if slash else "")
@@ -68,23 +69,25 @@ class RuleReader:
         return Rule(name, self._initials(elements[0]), elements[1] if is_pair else "", pattern, _decode(replacement))
 
     def _initials(self, element: str) -> str:
-        if element.startswith("[^"):
+        firsts = [choice[0] for choice in self._choices(element)]
+        if any(first.startswith("[^") for first in firsts):
             raise ValueError(f"A rule cannot start with {element}. Put it in the context.")
-        firsts = (self._members(choice[0]) for choice in self._choices(element))
-        return "".join(dict.fromkeys("".join(firsts)))
+        return "".join(dict.fromkeys("".join(map(self._members, firsts))))
 
     def _members(self, element: str) -> str:
         """The characters that a character, set or class stands for."""
-        if element.startswith("{") and len(element) > 1:
+        if element in _RESERVED or element.startswith("("):
+            raise ValueError(f"'{element}' is unmatched or out of place.")
+        if element.startswith("{"):
             if element not in self.classes:
                 raise ValueError(f"There is no class {element}. These are defined: {', '.join(self.classes)}.")
             return self.classes[element]
-        if element in _RESERVED or element.startswith("("):
-            raise ValueError(f"'{element}' is unmatched or out of place.")
-        if len(element) == 1:
-            return element
-        inside = _RANGE.sub(_spell_out, _decode(element[1:-1]).removeprefix("^"))
-        members = "".join(map(self._members, _ELEMENT.findall(inside)))
+        if not element.startswith("["):
+            return _decode(element)
+        members = "".join(
+            self._members(single) if single else "".join(map(chr, range(ord(_decode(low)), ord(_decode(high)) + 1)))
+            for low, high, single in _MEMBER.findall(element[1:-1].removeprefix("^"))
+        )
         if not members:
             raise ValueError(f"{element} is empty.")
         return members
@@ -106,7 +109,7 @@ class RuleReader:
         return "[^" + character_set(members)[1:] if element.startswith("[^") else character_set(members)
 
     def _ahead(self, context: str) -> str:
-        pattern = "".join(map(self._pattern, _ELEMENT.findall(_decode(context))))
+        pattern = "".join(map(self._pattern, _ELEMENT.findall(context)))
         return pattern and f"(?={pattern})"
 
     def _behind(self, context: str) -> str:
@@ -119,27 +122,25 @@ class RuleReader:
         )
 
     def _spellings(self, context: str) -> Iterator[list[str]]:
-        choices = [self._choices(element) for element in _ELEMENT.findall(_decode(context))]
+        choices = [self._choices(element) for element in _ELEMENT.findall(context)]
         if prod(map(len, choices)) > _MOST_CONTEXTS:
             raise ValueError(f"The context '{context.strip()}' has over {_MOST_CONTEXTS} readings. Split the rule.")
         return ([element for choice in chosen for element in choice] for chosen in product(*choices))
 
 
 def _configure(stage: Stage, key: str, value: str) -> None:
-    allowed = {"format": [str(FORMAT)], "only in": list(SCOPES)}.get(key, ["yes", "no"])
+    allowed = {"format": [str(FORMAT)], "only in": list(SCOPES), "runs": ["first", "last"]}.get(key, ["yes", "no"])
     if value not in allowed:
         raise ValueError(f"This version knows '{key}' only as {' or '.join(map(repr, allowed))}, not '{value}'.")
     if key == "classical":
         stage.classical = value == "yes"
     elif key == "sign of age":
         stage.is_sign_of_age = value == "yes"
+    elif key == "runs":
+        stage.runs_last = value == "last"
     elif key == "only in":
         stage.scope = value
 
 
 def _decode(text: str) -> str:
-    return _CODE_POINT.sub(lambda match: chr(int(match[1], 16)), text)
-
-
-def _spell_out(characters: re.Match[str]) -> str:
-    return "".join(map(chr, range(ord(characters[1]), ord(characters[2]) + 1)))
+    return re.sub(_CODE_POINT, lambda match: chr(int(match[0][2:], 16)), text)

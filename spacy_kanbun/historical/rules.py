@@ -6,6 +6,7 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from ..kundoku.decoding import encoding_of
 from .offsets import Edit, Normalized, rewrite
 from .rule_files import RuleReader
 from .scopes import Draft
@@ -18,6 +19,13 @@ SHIPPED = Path(__file__).with_name("rules.txt")
 def _shipped() -> tuple[dict[str, str], list[Stage]]:
     reader = RuleReader()
     return reader.classes, reader.read(SHIPPED.read_text("utf8"), SHIPPED.name)
+
+
+def _read(path: Path) -> str:
+    data = path.read_bytes()
+    if not (encoding := encoding_of(data)):
+        raise ValueError(f"{path} is not text in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8.")
+    return data.decode(encoding).removeprefix("\ufeff")
 
 
 class Rules:
@@ -36,16 +44,17 @@ class Rules:
         for stage in reversed(given):
             if extended := stages.get(stage.name):
                 stages[stage.name] = replace(extended, rules=stage.rules + extended.rules)
-        own = [(stage, True) for stage in given if stage.name not in stages]
+        own = [(stage, True) for stage in given if stage.name not in stages and not stage.runs_last]
+        last = [(stage, True) for stage in given if stage.name not in stages and stage.runs_last]
         early = [(stage, False) for stage in stages.values() if stage.classical]
         late = [(stage, False) for stage in stages.values() if not stage.classical]
         # The user's stages run twice, so that 仮令へ → たとえ also finds 假令ヘ.
-        self._passes = own + early + own + late
+        self._passes = own + early + own + late + last
 
     @classmethod
     def load(cls, *user_files: str | PathLike[str]) -> "Rules":
         """The shipped rules and those in the files. Earlier files take precedence."""
-        return cls([(Path(path).name, Path(path).read_text("utf-8-sig")) for path in user_files])
+        return cls([(Path(path).name, _read(Path(path))) for path in user_files])
 
     def apply(self, text: str, classical: bool = False) -> Normalized:
         """Normalise a text.

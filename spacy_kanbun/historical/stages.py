@@ -64,12 +64,14 @@ class Stage:
 
     classical (bool): Whether the stage leaves classical spelling and grammar alone.
     is_sign_of_age (bool): Whether a line on which it fires is likely to be old.
+    runs_last (bool): Whether a stage of the user's waits until the shipped ones have run.
     scope (str): The kind of text it acts on, a key of `SCOPES`.
     """
 
     name: str
     classical: bool = True
     is_sign_of_age: bool = True
+    runs_last: bool = False
     scope: str = "any text"
     rules: list[Rule] = field(default_factory=list)
 

@@ -12,8 +12,8 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ..historical.pieces import sentences
 from ..historical.parses import Parse, Word
+from ..historical.pieces import short_sentences
 from .restoration import SUB_TOKENS, in_place_of
 
 _LONGEST_SENTENCE = 250
@@ -31,7 +31,7 @@ class ExternalParser:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            cut = [list(sentences(doc.text, self.longest)) for doc in batch]
+            cut = [list(short_sentences(doc.text, self.longest)) for doc in batch]
             trees = iter(self.parse([sentence for own in cut for _, sentence in own]))
             for doc, own in zip(batch, cut, strict=True):
                 doc.user_data.pop(SUB_TOKENS, None)
@@ -94,7 +94,8 @@ def _esupar_words(esupar: Any, text: str) -> list[Word]:
     return words
 
 
-def _require(module: str, extra: str) -> None:
+def require(module: str, extra: str) -> None:
+    """RAISES (ImportError): If the module, which the extra installs, is missing."""
     if not find_spec(module):
         raise ImportError(f'This needs {module}. Install it with: pip install "ja-kanbun[{extra}]"')
 
@@ -104,7 +105,7 @@ def make_esupar(nlp: Language, name: str, model: str) -> ExternalParser:
     """
     model (str): One of esupar's model names, or a folder. esupar unpickles it, so it must be one you trust.
     """
-    _require("esupar", "esupar")
+    require("esupar", "esupar")
     import esupar
 
     return ExternalParser(partial(_parse_with_esupar, esupar.load(model)))
@@ -115,7 +116,7 @@ def make_bert_parser(nlp: Language, name: str, model: str) -> ExternalParser:
     """
     model (str): A folder that `spacy kanbun train-parser` wrote.
     """
-    _require("transformers", "transformers")
+    require("transformers", "transformers")
     from ..ml.torch_backend.bert_parser import BertParser
 
     parser = BertParser.load(Path(model))

@@ -1,5 +1,7 @@
 """`._.normalized` and `._.normalizations`, kept by character offset as the kunten are, whatever the tokens."""
 
+from typing import Any
+
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.offsets import Edit, Normalized
@@ -9,18 +11,17 @@ _LAYER = "kanbun_normalized"
 
 
 def store(doc: Doc, original: str, normalized: Normalized) -> None:
-    """Note for each character of the Doc what it has become and which rules fired on it."""
-    records: dict[int, dict] = {}
+    """Note for each character of the Doc what it has become, and then which rules fired on it."""
+    records: dict[int, Any] = {}
     if normalized.edits:
         written = [""] * len(original)
         for character, origin in zip(normalized.text, normalized.origins, strict=False):
             written[origin] += character
-        records = {at: {"text": new, "edits": []} for at, new in enumerate(written) if new != original[at]}
+        records = {at: (new,) for at, new in enumerate(written) if new != original[at]}
         for start, end, replacement, rule in normalized.edits:
             for at in range(start, end):
-                record = records.setdefault(at, {"text": original[at], "edits": []})
                 # Relative offsets stay right when Docs are joined.
-                record["edits"].append([start - at, end - at, replacement, rule])
+                records[at] = (*records.get(at, original[at]), (start - at, end - at, replacement, rule))
     set_records(doc, _LAYER, records.items())
 
 
@@ -33,7 +34,7 @@ def _place(source: Doc | Span | Token) -> tuple[dict, int]:
 def _normalized(source: Doc | Span | Token) -> str:
     data, start = _place(source)
     return "".join(
-        record["text"] if (record := data.get(("._.", _LAYER, at, None))) else character
+        record[0] if (record := data.get(("._.", _LAYER, at, None))) else character
         for at, character in enumerate(source.text, start)
     )
 
@@ -44,7 +45,7 @@ def _normalizations(source: Doc | Span | Token) -> list[Edit]:
         Edit(at + before, at + after, replacement, rule)
         for at in range(start, start + len(source.text))
         if (record := data.get(("._.", _LAYER, at, None)))
-        for before, after, replacement, rule in record["edits"]
+        for before, after, replacement, rule in record[1:]
         if not before or at == start
     ]
 

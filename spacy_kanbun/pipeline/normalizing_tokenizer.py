@@ -69,9 +69,10 @@ def _join(docs: list[Doc]) -> Doc:
             split for doc, own in zip(docs, splits, strict=True) for split in own or [None] * len(doc)
         ]
     # The first token of every Doc counts as starting a sentence, which a parser would take as given.
-    if not any(doc[1:] and doc.has_annotation("SENT_START") for doc in docs):
-        for token in joined[1:]:
-            token.is_sent_start = None
+    if not any(len(doc) > 1 and doc.has_annotation("SENT_START") for doc in docs):
+        starts = joined.to_array("SENT_START")
+        starts[1:] = 0
+        joined.from_array(["SENT_START"], starts)  # type: ignore[arg-type]
     return joined
 
 

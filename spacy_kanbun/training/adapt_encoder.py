@@ -1,4 +1,4 @@
-"""Adapt a Hugging Face encoder to classical Chinese: more characters, more masked-language training."""
+"""Adapt a Hugging Face encoder to a kind of text: more characters, more masked-language training."""
 
 import logging
 import random
@@ -19,14 +19,25 @@ MIN_CHARACTER_COUNT = 3
 CHECKPOINT_STEPS = 200
 
 
-def adapt_encoder(name: str, passages: Sequence[str], output: Path, *, steps: int, layers: int | None = None) -> None:
+def adapt_encoder(
+    name: str,
+    passages: Sequence[str],
+    output: Path,
+    *,
+    steps: int,
+    layers: int | None = None,
+    window: int = WINDOW,
+    masked_share: float = MASKED_SHARE,
+) -> None:
     """Continue an encoder's masked-language training and save it as a Hugging Face folder.
 
     name (str): A Hugging Face model name or folder.
     passages (Sequence[str]): Running text, already folded.
     output (Path): The folder to write.
-    steps (int): Updates, each over about 1,500 characters.
+    steps (int): Updates, each over 24 windows.
     layers (int | None): Keep only this many of the lowest layers.
+    window (int): The characters in one sample.
+    masked_share (float): How many of them are hidden.
     """
     overrides: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
     model = AutoModelForMaskedLM.from_pretrained(name, **overrides).train()
@@ -42,10 +53,10 @@ def adapt_encoder(name: str, passages: Sequence[str], output: Path, *, steps: in
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 15, steps)
     rng = random.Random(0)
     for step in range(1, steps + 1):
-        starts = [rng.randrange(len(text) - WINDOW) for _ in range(BATCH_SIZE)]
-        windows = [[rows.get(c, tokenizer.unk_token_id) for c in text[s : s + WINDOW]] for s in starts]
+        starts = [rng.randrange(len(text) - window) for _ in range(BATCH_SIZE)]
+        windows = [[rows.get(c, tokenizer.unk_token_id) for c in text[s : s + window]] for s in starts]
         ids = torch.tensor([[tokenizer.cls_token_id, *w, tokenizer.sep_token_id] for w in windows])
-        hidden = torch.rand(ids.shape) < MASKED_SHARE
+        hidden = torch.rand(ids.shape) < masked_share
         hidden[:, [0, -1]] = False
         masked = ids.masked_fill(hidden & (torch.rand(ids.shape) < 0.9), tokenizer.mask_token_id)
         # Scoring the whole vocabulary at the hidden positions alone saves a fifth of the time.
