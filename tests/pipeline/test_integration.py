@@ -28,6 +28,13 @@ def test_reading_does_not_use_the_torch_backend():
     assert python(code).strip() == "False"
 
 
+def test_the_runtimes_telemetry_is_off_before_it_is_imported(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    code = "import os, sys, spacy; spacy.load('ja_kanbun')"
+    code += "; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    assert python(code).split() == ["1", "False"]
+
+
 def test_a_saved_pipeline_reads_alike(shipped, tmp_path):
     folder = tmp_path / "My Tools" / "漢文"
     folder.parent.mkdir()
