@@ -67,8 +67,13 @@ def test_a_reading_in_half_width_kana(shipped):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("見" + "［＃" * 4 + "］" * 4, "three deep"), ('{"a":' * 100_000, "too deeply"), ("不" + "㆑" * 100_000, "one")],
-    ids=["aozora", "jsonl", "marks"],
+    [
+        ("見" + "［＃" * 4 + "］" * 4, "three deep"),
+        ('{"a":' * 100_000, "too deeply"),
+        ("\\返り" + "{" * 5 + "}" * 5, "four deep"),
+        ("不" + "㆑" * 100_000, "one"),
+    ],
+    ids=["aozora", "jsonl", "latex", "marks"],
 )
 def test_nesting_past_the_limit_gets_a_short_message(text, cause):
     with pytest.raises(NotationError, match=cause) as error:

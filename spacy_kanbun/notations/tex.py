@@ -138,7 +138,8 @@ class TexReader:
     def required(self, offset: int) -> Span:
         if span := self.optional("{"):
             return span
-        self.source.add_fault(offset, "This command lacks an argument, or a brace is not closed", "Add { or }")
+        mend = "Add { or }, and nest braces four deep at most"
+        self.source.add_fault(offset, "This command lacks an argument, or a brace is not closed", mend)
         self.position = self.end
         return self.end, self.end
 

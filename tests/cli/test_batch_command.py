@@ -131,7 +131,7 @@ def test_bad_records_are_set_aside_with_their_reasons():
         b'{"text": "", "note": "\\ud800"}': "surrogate",
         b"[" * 100_000: "nests too deeply",
         '{"text": "入[二]穴"}'.encode(): "never returned to",
-        json.dumps({"text": "王" * 200_001}).encode(): "limit",
+        json.dumps({"text": "王" * 100_001}).encode(): "limit",
     }
     Path("a.jsonl").write_bytes(b"\n".join([good, *bad, good]))
     Path("b.parquet").write_bytes(b"not Parquet")

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from ...kundoku.decoding import lines_of
 
 # A record is read as one Doc, and this keeps a worker under 1 GB.
-MAX_RECORD = 200_000
+MAX_RECORD = 100_000
 KINDS = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
 _PARQUET_ROWS = 256
 # What a record costs beyond its text, so that a part of empty records is still small.
@@ -94,6 +94,7 @@ class Corpus:
     def _records(self, path: Path) -> Iterator[Record]:
         source, kind = os.fsencode(path.as_posix()).decode(errors="replace"), kind_of(path)
         # A byte that cannot be decoded becomes a lone surrogate, which spoils only its own line.
+        rows: Iterable[Any]
         rows = _parquet_rows(path) if kind == "parquet" else lines_of(path, self.encoding, "surrogateescape")
         line = 0
         try:
