@@ -10,7 +10,7 @@ import stat
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -29,6 +29,15 @@ _BLOCK_SIZE = 3 << 16
 def report(message: object) -> None:
     """Say something on standard error, out of the way of the result."""
     print(message, file=sys.stderr)
+
+
+def progress_bar(source: "Input", output: Path | None) -> AbstractContextManager[Any]:
+    """A bar that appears after two seconds, unless the lines themselves are scrolling past."""
+    from tqdm import tqdm
+
+    lines_show = output is None and sys.stdout is not None and sys.stdout.isatty()
+    shown = sys.stderr is not None and sys.stderr.isatty() and not (lines_show or source.is_terminal)
+    return tqdm(total=source.count_lines() if shown else None, unit=" lines", delay=2, leave=False, disable=not shown)
 
 
 @contextmanager

@@ -31,6 +31,12 @@ Encoding = Annotated[str | None, typer.Option(help="The input's encoding, if not
 Style = Annotated[str | None, typer.Option(help="school (the default) or modern.")]
 Dictionary = Annotated[Path | None, typer.Option(help="A file of names, compounds and house readings.")]
 Model = Annotated[str, typer.Option(help="The pipeline's name or folder.")]
+Senses = Annotated[bool, typer.Option("--senses", help="Also give each content word its 分類語彙表 sense.")]
+Translate = Annotated[bool, typer.Option("--translate", help="Also translate into today's Japanese.")]
+Work = Annotated[
+    str | None,
+    typer.Option(metavar="TITLE", help="The work that the text is from, which guides senses and translation."),
+]
 Layers = Annotated[
     str | None,
     typer.Option(help=f"What to print, parted by commas: {', '.join(LAYERS)}, kundoku.", rich_help_panel=_HANDOUT),

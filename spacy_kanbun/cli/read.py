@@ -1,10 +1,8 @@
 """`spacy kanbun read`."""
 
 import gc
-import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,15 +20,20 @@ from ..notations import NOTATIONS, Line
 from ..notations.conventions import without_usual_furigana
 from ..notations.jsonl import to_record
 from ..pipeline.storage import get_characters
+from ..render import DEFAULT_LAYERS, FORMATS
+from ..render.japanese.analysis import shipped_pipeline, translate_kanbun
+from ..render.japanese.records import translation_fields
+from ..render.sheet import MEANING_LAYERS
 from . import options
 from ._app import kanbun
 from .destination import Destination
-from .files import Input, clean_exit, report
+from .files import Input, clean_exit, progress_bar, report
 from .marked_input import MarkedInput
 
 FURIGANA = ("none", "hard", "all")
 MAX_ALTERNATIVES = 20
 _LISTS_ALTERNATIVES = ("kakikudashi", "brackets", "aozora", "unicode", "honkoku", "jsonl")
+_HOLDS_TRANSLATION = ("kakikudashi", "jsonl", *FORMATS)
 # Enough for the pipeline to work on one part while the network runs on the next.
 _BATCH_CHARACTERS = 60_000
 
@@ -51,6 +54,7 @@ def read_cli(
     alternatives: Annotated[
         int, typer.Option(min=0, max=MAX_ALTERNATIVES, metavar="N", help="Also list up to N next-best readings.")
     ] = 0,
+    translate: options.Translate = False,
     model: options.Model = "ja_kanbun",
     encoding: options.Encoding = None,
     layers: options.Layers = None,
@@ -67,6 +71,13 @@ def read_cli(
     options.require_choice("--furigana", furigana, FURIGANA)
     if alternatives:
         options.require_choice("With --alternatives, --to", destination.format, _LISTS_ALTERNATIVES)
+    japanese = None
+    if translate:
+        options.require_choice("With --translate, --to", destination.format, _HOLDS_TRANSLATION)
+        japanese = shipped_pipeline()
+    if translate and destination.is_handout:
+        destination.add_layers([*DEFAULT_LAYERS, *MEANING_LAYERS] if layers is None else ["translation"])
+        japanese = None  # A handout makes its own.
     source = Input(file, text, encoding)
     marked = MarkedInput(source, notation)
     dictionary_status = dictionary.stat() if dictionary else None
@@ -74,8 +85,8 @@ def read_cli(
         furigana = "none"
     nlp = load_pipeline(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
     collect_garbage_rarely()
-    reader = _Reader(nlp, destination.format, furigana, alternatives)
-    with _progress(source, destination) as progress:
+    reader = _Reader(nlp, destination.format, furigana, alternatives, japanese)
+    with progress_bar(source, output) as progress:
         lines = reader.lines(marked.lines(partial=True), progress)
         destination.write(lines, source.status, dictionary_status, at_once=source.path is None)
 
@@ -110,23 +121,20 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(200_000)
 
 
-def _progress(source: Input, destination: Destination) -> AbstractContextManager[Any]:
-    """A bar that appears after two seconds, unless the lines themselves are scrolling past."""
-    from tqdm import tqdm
-
-    lines_show = destination.path is None and sys.stdout is not None and sys.stdout.isatty()
-    shown = sys.stderr is not None and sys.stderr.isatty() and not (lines_show or source.is_terminal)
-    return tqdm(total=source.count_lines() if shown else None, unit=" lines", delay=2, leave=False, disable=not shown)
-
-
 class _Reader:
-    """Turns lines of input into lines to write."""
+    """Turns lines of input into lines to write.
 
-    def __init__(self, nlp: Language, format: str, furigana: str | None, alternatives: int) -> None:
+    japanese (Language | None): The pipeline that translates them, if they are to be translated.
+    """
+
+    def __init__(
+        self, nlp: Language, format: str, furigana: str | None, alternatives: int, japanese: Language | None
+    ) -> None:
         self.nlp = nlp
         self.format = format
         self.furigana = furigana
         self.alternatives = alternatives
+        self.japanese = japanese
         self.line_number = 0
 
     def lines(self, blocks: Iterable[Iterable[list[Character]]], progress: Any) -> Iterator[Line]:
@@ -145,8 +153,13 @@ class _Reader:
                 progress.update(len(batch))
 
     def _read(self, docs: list[Doc], batch: list[list[Character]]) -> Iterator[Line]:
-        for doc, characters in zip(self.nlp.pipe(docs), batch, strict=True):
-            yield from self._results(doc, characters[-1])
+        for (doc, translated), characters in zip(self._translated(self.nlp.pipe(docs)), batch, strict=True):
+            yield from self._results(doc, translated, characters[-1])
+
+    def _translated(self, docs: Iterable[Doc]) -> Iterable[tuple[Doc, Doc | None]]:
+        if self.japanese is None:
+            return ((doc, None) for doc in docs)
+        return translate_kanbun(self.japanese, docs, senses=self.format == "jsonl")
 
     def _read_singly(self, batch: list[list[Character]]) -> Iterator[Line]:
         for number, characters in enumerate(batch, self.line_number - len(batch) + 1):
@@ -165,15 +178,21 @@ class _Reader:
                 report(f"Warning: {where} is private-use, and is read as an unknown word.")
         return make_doc(self.nlp, characters)
 
-    def _results(self, doc: Doc, line_break: Character) -> Iterator[Line]:
+    def _results(self, doc: Doc, translated: Doc | None, line_break: Character) -> Iterator[Line]:
         best = get_characters(doc)
         others = self._next_best(doc)
-        if self.format == "jsonl" and self.alternatives:
-            listed = [{"probability": other.probability, **to_record(other.characters)} for other in others]
-            yield Line([*best, line_break], extra={"alternatives": listed})
+        if self.format == "jsonl":
+            extra = {} if translated is None else translation_fields(translated)
+            if self.alternatives:
+                extra["alternatives"] = [{"probability": o.probability, **to_record(o.characters)} for o in others]
+            yield Line([*best, line_break], extra=extra)
             return
         syntax = syntax_of(doc) if self.format == "conllu" else []
-        yield Line([*self._shown(best), line_break], syntax and [*syntax, syntax[-1]._replace(starts_sentence=False)])
+        yield Line(
+            [*self._shown(best), line_break],
+            syntax and [*syntax, syntax[-1]._replace(starts_sentence=False)],
+            translation=translated._.modern.strip() if translated else "",
+        )
         for other in others:
             yield Line([*unmarked(f"\t{other.probability:.3f}\t"), *self._shown(other.characters), Character("\n")])
 

@@ -31,7 +31,8 @@ _TRAILERS = SENTENCE_ENDS | set(BRACKETS.values())
 _NO_PARSE = "_\t_\t_\t_\t_\t_\t_"
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
+    """A value as MISC can hold it."""
     if text.isalpha():
         return text
     return _TO_ESCAPE.sub(lambda match: _ESCAPES.get(match[0]) or f"\\u{ord(match[0]):04X}", text)
@@ -92,11 +93,11 @@ def _sentence(line: Line, tokens: list[int], end: int, number: int, spaces_befor
         character = characters[index]
         form, misc = character.text, _misc(character)
         if form[0].isspace():
-            form, misc = "_", f"{misc}Character={_escape(form)}|"
+            form, misc = "_", f"{misc}Character={escape(form)}|"
         if spaces_before:
-            misc, spaces_before = f"{misc}SpacesBefore={_escape(spaces_before)}|", ""
+            misc, spaces_before = f"{misc}SpacesBefore={escape(spaces_before)}|", ""
         spaces = "".join([c.text for c in characters[index + 1 : following]]) if following > index + 1 else ""
-        misc += f"SpacesAfter={_escape(spaces)}" if spaces else "SpaceAfter=No"
+        misc += f"SpacesAfter={escape(spaces)}" if spaces else "SpaceAfter=No"
         parse = _parse_columns(line.syntax, index, ids) if line.syntax else _NO_PARSE
         rows.append(f"{ids[index]}\t{form}\t{parse}\t{misc}\n")
     return "".join(rows) + "\n"
@@ -115,14 +116,14 @@ def _misc(character: Character) -> str:
     misc = ""
     for key, field in _STRINGS.items():
         if value := getattr(character, field):
-            misc += f"{key}={_escape(value)}|"
+            misc += f"{key}={escape(value)}|"
     for key, field in _FLAGS.items():
         if getattr(character, field):
             misc += key + "=Yes|"
     if character.ruby_span > 1:
         misc += f"RubySpan={character.ruby_span}|"
     for number, note in enumerate(character.notes, 1):
-        misc += f"Note{number}={_escape(note.kind)}:{_escape(note.text)}|"
+        misc += f"Note{number}={escape(note.kind)}:{escape(note.text)}|"
     return misc
 
 

@@ -19,6 +19,8 @@ from .notation import Line, Notation
 from .source import Source
 
 VERSION = 1
+# The "kind" of a record of Japanese text. A record of kanbun has none.
+JAPANESE = "japanese"
 _DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Character)[1:]}
 _VALUES = attrgetter("text", *_DEFAULTS)
 _PLAIN_BREAK = Character("\n")
@@ -83,12 +85,18 @@ def _read(source: Source) -> None:
         is_open = not record.get("line_break") and not record["text"].endswith("\n")
 
 
-def _from_record(record: Any) -> list[Character]:
+def require_text_record(record: Any) -> None:
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError('it is not an object with a "text"')
     if (version := record.get("version", VERSION)) != VERSION:
         raise ValueError(f"it has format version {version}, and this release of ja-kanbun reads version {VERSION}")
     record["text"].encode()
+
+
+def _from_record(record: Any) -> list[Character]:
+    require_text_record(record)
+    if record.get("kind") == JAPANESE:
+        raise ValueError("it is Japanese text, which `parse` reads, and not kanbun")
     texts = split_characters(record["text"])
     columns = [
         _column(name, record[name], len(texts)) if name in record else repeat(default)

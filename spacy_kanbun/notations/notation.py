@@ -27,11 +27,13 @@ class Line:
     characters (Sequence[Character]): Ending in the line break, if there is one.
     syntax (Sequence[Syntax]): One for each character, or none. CoNLL-U writes it.
     extra (Mapping[str, Any]): Further fields, such as an id. JSONL writes them.
+    translation (str): A 書き下し文 is followed by it, as a second column.
     """
 
     characters: Sequence[Character]
     syntax: Sequence[Syntax] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
+    translation: str = ""
 
     @property
     def has_break(self) -> bool:

@@ -11,5 +11,14 @@ def _write_text(lines: Iterable[Line]) -> Iterator[str]:
         yield "".join([character.text for character in line.characters])
 
 
+def _write_kakikudashi(lines: Iterable[Line]) -> Iterator[str]:
+    for line in lines:
+        reading = kakikudashi(line.characters)
+        if line.translation:
+            columns = (column.replace("\t", " ") for column in (reading.removesuffix("\n"), line.translation))
+            reading = "\t".join(columns) + "\n" * line.has_break
+        yield reading
+
+
 PLAIN = Notation(lambda source: source.add_text(source.text, 0), _write_text)
-KAKIKUDASHI = Notation(None, lambda lines: (kakikudashi(line.characters) for line in lines), is_edition=False)
+KAKIKUDASHI = Notation(None, _write_kakikudashi, is_edition=False)

@@ -1,4 +1,4 @@
-"""Kanbun set vertically: handouts as HTML, Word and PDF, a view for Jupyter, and the editor page."""
+"""Texts set vertically: handouts as HTML, Word and PDF, a view for Jupyter, and the editor page."""
 
 from .handouts import FORMATS, handout
 from .notebook import display

@@ -1,15 +1,12 @@
 """A text set vertically in Jupyter."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from spacy.tokens import Doc, Span
-
-from ..kundoku.kunten import Character
-from .handouts import as_characters
+from .content import Source, content_of, default_layers
 from .markup import column_css, flowing_column_html
 from .pages import STYLES, compose, visible_runs
-from .sheet import DEFAULT_LAYERS, Sheet, layer_set
+from .sheet import Sheet, layer_set
 
 
 @dataclass(frozen=True)
@@ -22,14 +19,12 @@ class Display:
         return self.html
 
 
-def display(
-    doc: Doc | Span | Sequence[Character], *, layers: str | Iterable[str] = DEFAULT_LAYERS, title: str = ""
-) -> Display:
+def display(doc: Source, *, layers: str | Iterable[str] | None = None, title: str = "") -> Display:
     """A text set as on a handout, without the pages. See `handout` for the arguments."""
-    sheet = Sheet(layer_set(layers), title=title, paper="B5")
+    sheet = Sheet(layer_set(default_layers(doc) if layers is None else layers), title=title, paper="B5")
     columns = [
         (paragraph.part, list(visible_runs(column, sheet)))
-        for paragraph in compose(as_characters(doc), sheet)
+        for paragraph in compose(content_of(doc, sheet), sheet)
         for column in paragraph.columns
     ]
     length = max((run.end * STYLES[part].size for part, runs in columns for run in runs), default=0) + 1

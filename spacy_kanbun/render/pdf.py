@@ -2,27 +2,26 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import typst
 
-from ..kundoku.kunten import Character
-from .cells import printed
 from .columns import HEADROOM
+from .content import Content
 from .markup import asset
-from .pages import FONTS, PlacedColumn, paginate
+from .pages import FONTS, PlacedColumn, document_title, paginate
 from .sheet import Sheet
 
 _MISSING_GLYPH = re.compile(r'the text `?"(?:\\u\{([0-9a-f]+)\}|(.)).*could not be displayed')
 
 
-def write(characters: Sequence[Character], sheet: Sheet) -> bytes:
+def write(content: Content, sheet: Sheet) -> bytes:
     data = {
-        "title": printed(sheet.title) or "漢文",
+        "title": document_title(content, sheet),
         "width": sheet.width,
         "height": sheet.height,
         "fonts": FONTS,
-        "pages": [[mark for column in page for mark in _marks(column, sheet)] for page in paginate(characters, sheet)],
+        "pages": [[mark for column in page for mark in _marks(column, sheet)] for page in paginate(content, sheet)],
     }
     try:
         # PDF/A refuses a character that no font has, where a plain PDF would print an empty box.

@@ -7,7 +7,7 @@ from ..kundoku.kakikudashi import pieces
 from ..kundoku.kunten import BRACKETS, Character, split_characters
 from .cells import CLOSING, HALF, RIGHT_LANE, Cell, Run, lane_run, printed
 
-_NEVER_FIRST = CLOSING | frozenset("々〻ゝゞヽヾー・ぁぃぅぇぉっゃゅょァィゥェォッャュョ")
+_NEVER_FIRST = CLOSING | frozenset("々〻ゝゞヽヾー・〵ぁぃぅぇぉっゃゅょァィゥェォッャュョ")
 
 
 class Word(NamedTuple):

@@ -3,7 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-LAYERS = ("hakubun", "kaeriten", "okurigana", "furigana", "order", "kakikudashi")
+from .japanese.analysis import Meanings
+
+KANBUN_LAYERS = ("kaeriten", "okurigana", "furigana", "order", "kakikudashi")
+# 語釈 and 現代語訳, which Japanese text can have too.
+MEANING_LAYERS = ("glosses", "translation")
+LAYERS = ("hakubun", *KANBUN_LAYERS, *MEANING_LAYERS)
 DEFAULT_LAYERS = ("kaeriten", "okurigana", "furigana", "kakikudashi")
 # Width and height in millimetres. B4 and B5 are the JIS sizes that Japanese schools stock.
 _LANDSCAPE = {"A3": (420, 297), "A4": (297, 210), "B4": (364, 257), "B5": (257, 182)}
@@ -21,6 +26,10 @@ def layer_set(names: str | Iterable[str]) -> frozenset[str]:
     if unknown := sorted(layers.difference(LAYERS)):
         raise ValueError(f"There is no layer {unknown[0]!r}. Choose from {', '.join(LAYERS)} and kundoku.")
     return frozenset(layers)
+
+
+def meaning_layers(meanings: Meanings) -> list[str]:
+    return [layer for layer, is_shown in zip(MEANING_LAYERS, meanings, strict=True) if is_shown]
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,11 @@ class Sheet:
         return layer in self.layers or layer in self.blanks
 
     @property
+    def meanings(self) -> Meanings:
+        """What must be found for it. Blank glosses still list their words."""
+        return Meanings(self.has_room_for("glosses"), self.shows("translation"))
+
+    @property
     def has_kanbun(self) -> bool:
-        """The text is left out only when the 書き下し文 is asked for alone, with or without furigana."""
-        return (self.layers | self.blanks) - {"furigana"} != {"kakikudashi"}
+        """The text is left out only when the 書き下し文 is asked for alone, or with its furigana and meanings."""
+        return (self.layers | self.blanks) - {"furigana", *MEANING_LAYERS} != {"kakikudashi"}

@@ -1,12 +1,10 @@
 """The handout as one HTML file that needs no other, and no script."""
 
-from collections.abc import Sequence
 from html import escape
 
-from ..kundoku.kunten import Character
-from .cells import printed
+from .content import Content
 from .markup import asset, column_css, runs_html
-from .pages import PlacedColumn, paginate
+from .pages import PlacedColumn, document_title, paginate
 from .sheet import Sheet
 
 _SWITCHES = {
@@ -15,11 +13,13 @@ _SWITCHES = {
     "furigana": "振り仮名",
     "order": "読む順",
     "kakikudashi": "書き下し文",
+    "glosses": "語釈",
+    "translation": "現代語訳",
 }
 
 
-def write(characters: Sequence[Character], sheet: Sheet) -> bytes:
-    pages = paginate(characters, sheet)
+def write(content: Content, sheet: Sheet) -> bytes:
+    pages = paginate(content, sheet)
     switches = "".join(
         f'<label><input type="checkbox" id="{layer}" checked> {name}</label>'
         for layer, name in _SWITCHES.items()
@@ -31,7 +31,7 @@ def write(characters: Sequence[Character], sheet: Sheet) -> bytes:
 <html lang="ja">
 <head>
 <meta charset="utf-8">
-<title>{escape(printed(sheet.title)) or "漢文"}</title>
+<title>{escape(document_title(content, sheet))}</title>
 <style>
 @page {{ size: {sheet.width:.2f}pt {sheet.height:.2f}pt; margin: 0; }}
 .page {{ width: {sheet.width:.2f}pt; height: {sheet.height - 1:.2f}pt; }}

@@ -5,7 +5,7 @@ paragraphs of their own beside the column. The text is therefore broken into col
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import groupby
 from typing import NamedTuple
@@ -20,9 +20,9 @@ from docx.oxml.ns import nsdecls, qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Pt
 
-from ..kundoku.kunten import Character
 from .cells import HALF, RIGHT_LANE, Run, printed
 from .columns import HEADROOM
+from .content import Content
 from .pages import NAME_FIELD, STYLES, Paragraph, column_length, compose, visible_runs
 from .sheet import Sheet
 
@@ -43,6 +43,9 @@ _STYLE_NAMES = {
     "heading": "小見出し",
     "note": "注",
     "kakikudashi": "書き下し文",
+    "japanese": "本文",
+    "glosses": "語釈",
+    "translation": "現代語訳",
 }
 
 
@@ -55,17 +58,17 @@ class _Stretch(NamedTuple):
     end: float
 
 
-def write(characters: Sequence[Character], sheet: Sheet) -> bytes:
+def write(content: Content, sheet: Sheet) -> bytes:
     document = docx.Document()
     writer = _Writer(sheet)
     writer.set_up(document)
-    body = [xml for paragraph in compose(characters, sheet, inline=True) for xml in writer.paragraphs(paragraph)]
+    body = [xml for paragraph in compose(content, sheet, inline=True) for xml in writer.paragraphs(paragraph)]
     end_of_body = document.element.body.sectPr
     for xml in body:
         end_of_body.addprevious(_element(xml))
-    content = BytesIO()
-    document.save(content)
-    return content.getvalue()
+    file = BytesIO()
+    document.save(file)
+    return file.getvalue()
 
 
 def _element(xml: str) -> BaseOxmlElement:
@@ -147,7 +150,9 @@ class _Writer:
         elif paragraph.ruled:
             end = self._twips(column_length("kanbun", self.sheet))
             tabs = f'<w:tabs><w:tab w:val="left" w:leader="dot" w:pos="{end}"/></w:tabs>'
-            yield from [_paragraph(paragraph.part, "<w:r><w:tab/></w:r>", tabs)] * len(paragraph.columns)
+            prompt = _run(printed("".join(word.text for word in paragraph.words)))
+            for text in [prompt, *[""] * (len(paragraph.columns) - 1)]:
+                yield _paragraph(paragraph.part, f"{text}<w:r><w:tab/></w:r>", tabs)
         else:
             size, furigana = STYLES[paragraph.part].size, self.sheet.shows("furigana")
             words = (self._ruby(_run(printed(w.text)), printed(w.furigana) * furigana, size) for w in paragraph.words)

@@ -245,3 +245,67 @@ def test_any_corrections_are_accepted_and_shown(editor, corrections):
         assert field in editor.column("given")[index]
         # A given レ may become 一レ, and a second reading may gain its furigana.
         assert shown == value or (field in ("kaeriten", "second_reading") and value and shown.endswith(value))
+
+
+JAPANESE = "今は昔、竹取の翁といふ者ありけり。\n\n葛\U000e0100の花咲かず。"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_japanese"),
+    [
+        (JAPANESE, True),
+        ("子曰はく、学びて時に之を習ふ。", True),
+        ("朕惟フニ我カ皇祖皇宗國ヲ肇ムルコト宏遠ニ", True),
+        ("学而時習之", False),
+        ("山高シ", False),
+        ("読む[レ]書を", False),
+        ("山(やま)高(たか)シ", False),
+        ("山《やま》高《たか》", False),
+    ],
+)
+def test_japanese_is_told_from_kanbun(editor_app, text, is_japanese):
+    assert ("japanese" in Editor(editor_app).open(text).passages[0]) == is_japanese
+    assert "japanese" in Editor(editor_app).open(text, kind="japanese").passages[0]
+    assert "japanese" not in Editor(editor_app).open(text, kind="kanbun").passages[0]
+
+
+def test_japanese_has_the_words_and_translation_of_the_pipeline(editor_app, japanese):
+    editor = Editor(editor_app).open(JAPANESE).do("retitle", work="竹取物語")
+    doc = japanese.make_doc(JAPANESE)
+    doc._.work = "竹取物語"
+    meanings = editor.post("meanings").json["meanings"]
+    for passage, meaning, sentence in zip(editor.passages, meanings, japanese(doc).sents, strict=True):
+        assert meaning["translation"] == sentence._.modern
+        texts = [character["text"] for character in passage["characters"]]
+        assert [("".join(texts[w["start"] : w["end"]]), w["lemma"], w["code"]) for w in meaning["words"]] == [
+            (token.text, token.lemma_, token._.wlsp) for token in sentence if not token.is_space
+        ]
+
+
+def test_japanese_is_saved_reopened_and_exported(editor_app):
+    editor = Editor(editor_app).open(JAPANESE, work="竹取物語")
+    saved = editor.post("export", format="jsonl").text
+    assert Editor(editor_app).open(saved).passages == editor.passages == editor.do("show").passages
+    assert "# work = 竹取物語\n# modern = " in editor.post("export", format="conllu").text
+    assert 'class="kanbun-column glosses"' in editor.post("export", format="html", layers=["glosses"]).text
+    for action, body in [("export", {"format": "aozora"}), ("read", {}), ("meanings", {"records": ["{"]})]:
+        assert editor.post(action, **body).status_code == 400
+    assert "at most 20,000" in editor.post("open", text="あ" * 20_001).json["error"]
+
+
+def test_the_meaning_of_kanbun_follows_corrections(editor_app):
+    editor = Editor(editor_app).open("読ム[レ]書ヲ。")
+    (before,) = editor.post("meanings").json["meanings"]
+    assert [(word["text"], word["start"]) for word in before["words"] if word["is_content"]] == [("書", 1), ("読む", 0)]
+    (after,) = editor.set(0, "okurigana", "マズ").post("meanings").json["meanings"]
+    assert after["translation"] != before["translation"]
+    assert "ず" in [word["text"] for word in after["words"]]
+    (half_entered,) = Editor(editor_app).open("入[三]虎穴").post("meanings").json["meanings"]
+    assert (half_entered["translation"], half_entered["words"]) == ("", [])
+
+
+@pytest.mark.usefixtures("without_the_extra")
+def test_without_the_extra_kanbun_still_opens(editor_app):
+    editor = Editor(editor_app).open("読書")
+    for response in (editor.post("meanings"), editor.post("open", text=JAPANESE)):
+        assert "[historical]" in response.json["error"]

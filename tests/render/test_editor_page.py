@@ -195,3 +195,51 @@ def test_a_port_in_use_is_explained():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = subprocess.run([*SERVE, "--port", str(taken.getsockname()[1])], capture_output=True, text=True)
     assert result.returncode == 2 and "another --port" in result.stderr
+
+
+def test_japanese_words_explain_themselves(editor, japanese):
+    editor.fill("#pasted-work", "竹取物語")
+    paste(editor, "竹を取りけり。月を見る。")
+    editor.locator(".japanese > .content-word", has_text="取").hover()
+    expect(editor.locator(".linked")).to_have_text(["取", "り"])
+    expect(editor.locator("#word-lemma")).to_have_text("取る")
+    expect(editor.locator("#word-grammar")).to_contain_text("連用形")
+    doc = japanese.make_doc("竹を取りけり。")
+    doc._.work = "竹取物語"
+    doc = japanese(doc)
+    expect(editor.locator("#word-sense")).to_contain_text(doc[2]._.wlsp)
+    expect(editor.locator("#translation")).to_have_text(doc._.modern)
+    expect(editor.locator(".meaning").first).to_contain_text("機械訳")
+    expect(editor.locator("#style")).to_be_hidden()
+
+    editor.locator(".japanese > .text", has_text="取").click()
+    editor.keyboard.press("ArrowDown")
+    expect(editor.locator("#word-text")).to_have_text("けり")
+    editor.fill("#work", "伊勢物語")
+    editor.keyboard.press("Enter")
+    settled(editor).reload()
+    expect(editor.locator("#work")).to_have_value("伊勢物語")
+    editor.click("#export")
+    editor.check("#print-translation")
+    editor.select_option("#format", "html")
+    assert "kanbun-column translation" in download(editor, "#answers").path().read_text(encoding="utf-8")
+
+
+def test_the_translation_follows_corrections_and_never_holds_them_up(editor):
+    held = []
+    editor.route("**/api/meanings", lambda route: held.append(route))
+    paste(editor, "読ム[レ]書ヲ。")
+    type_okurigana(editor, "読", "メリ")
+    assert (reading(editor), held) == ("書を読めり。", [])
+    with editor.expect_request("**/api/meanings"):
+        editor.check("#show-meanings")
+    type_okurigana(editor, "読", "マズ")
+    assert (reading(editor), len(held)) == ("書を読まず。", 1)
+    held[0].continue_()
+    editor.unroute("**/api/meanings")
+    expect(editor.locator("#glosses dt")).to_have_text(["書", "読ま〔読む〕"])
+    expect(editor.locator(".meaning")).to_contain_text("ない")
+    editor.click("#undo")
+    expect(editor.locator(".meaning:not(.stale)")).not_to_contain_text("ない")
+    editor.uncheck("#show-meanings")
+    expect(editor.locator(".meaning")).to_be_hidden()

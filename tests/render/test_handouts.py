@@ -152,7 +152,8 @@ def test_supplied_punctuation_is_no_part_of_the_hakubun():
 
 def test_exercise_matches_its_answer_and_gives_nothing_away():
     characters = parse(CROWDED * 8)
-    sheets = [{"layers": LAYERS}, {"layers": LAYERS, "blanks": "kundoku,order,kakikudashi"}, {"layers": "hakubun"}]
+    layers = "kundoku,order,kakikudashi"
+    sheets = [{"layers": layers}, {"layers": layers, "blanks": "kundoku,order,kakikudashi"}, {"layers": "hakubun"}]
     answer, exercise, hakubun = (pdf_places(handout(characters, "pdf", title="問題", **sheet)) for sheet in sheets)
     kanji = [
         [place for place in places if place[0] in "宜教育承命鬻過猶何如"] for places in (answer, exercise, hakubun)

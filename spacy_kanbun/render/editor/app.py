@@ -12,15 +12,19 @@ from pydantic import ValidationError
 from spacy.language import Language
 from werkzeug.exceptions import HTTPException
 
-from ...kundoku.automaton import transduce
+from ...kundoku.automaton import find_errors, transduce
 from ...kundoku.kunten import Character, is_readable
 from ...notations import NOTATIONS, READABLE, dump
+from ...pipeline.handover import KANBUN_WORK
 from .. import FORMATS, PAPERS, handout
+from ..japanese.analysis import Text
+from ..japanese.formats import TEXT_FORMATS
 from ..markup import column_css
-from . import corrections
+from . import corrections, japanese
+from .meanings import meaning_views
 from .passages import Passage, passages
 from .reader import Reader
-from .requests import Choice, Correction, Export, Passages, Paste, Place, Reading, Settings, read_characters
+from .requests import Choice, Correction, Export, Passages, Paste, Place, Reading, Retitling, Settings, read_characters
 from .view import passage_view
 
 MAX_BODY = 8_000_000
@@ -31,7 +35,8 @@ _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; 
 Json = dict[str, Any]
 Asked = TypeVar("Asked", bound=Settings)
 editor = Blueprint("editor", __name__)
-_pipeline_lock = Lock()
+# One for each pipeline, so that a correction never waits for a translation.
+_pipeline_lock, _japanese_lock = Lock(), Lock()
 
 
 def create_app(nlp: Language, hosts: Sequence[str] = LOOPBACK_NAMES) -> Flask:
@@ -71,6 +76,11 @@ def _bad_input(error: ValueError) -> tuple[Json, int]:
     return {"error": str(error)}, 400
 
 
+@editor.app_errorhandler(ImportError)
+def _missing_extra(error: ImportError) -> tuple[Json, int]:
+    return {"error": str(error)}, 400
+
+
 def _asked(model: type[Asked]) -> Asked:
     # Another site's form cannot send this type.
     if not request.is_json:
@@ -89,6 +99,10 @@ def _reader(settings: Settings) -> Iterator[Reader]:
 
 def _shown(found: Iterable[Passage]) -> Json:
     return {"passages": list(map(passage_view, found))}
+
+
+def _japanese_shown(sentences: Iterable[Text]) -> Json:
+    return {"passages": list(map(japanese.sentence_view, sentences))}
 
 
 def _read_again(asked: Passages, change: Callable[[list[Character]], list[Character]]) -> Json:
@@ -121,13 +135,19 @@ def style_sheet() -> Response:
 
 @editor.get("/api/choices")
 def choices() -> Json:
-    return {"readable": READABLE, "notations": list(NOTATIONS), "handouts": FORMATS, "papers": list(PAPERS)}
+    formats = {"notations": list(NOTATIONS), "analyses": list(TEXT_FORMATS), "handouts": FORMATS}
+    return {"readable": READABLE, **formats, "papers": list(PAPERS)}
 
 
 @editor.post("/api/open")
 def open_text() -> Json:
     asked = _asked(Paste)
-    characters = read_characters(asked.text.replace("\r\n", "\n"), asked.notation)
+    text = asked.text.replace("\r\n", "\n")
+    if asked.kind == "japanese" or (
+        not asked.kind and asked.notation in (None, "jsonl") and japanese.looks_japanese(text)
+    ):
+        return _japanese_shown(japanese.open_text(text, asked.work.strip()))
+    characters = read_characters(text, asked.notation)
     if not any(is_readable(character.text) for character in characters):
         raise ValueError("There is no text to read. Paste some kanbun.")
     with _reader(asked) as reader:
@@ -137,7 +157,27 @@ def open_text() -> Json:
 @editor.post("/api/show")
 def show() -> Json:
     """The passages exactly as they were, for a reload or an undo."""
-    return _shown(_asked(Passages).passages())
+    asked = _asked(Passages)
+    return _japanese_shown(asked.sentences()) if asked.is_japanese else _shown(asked.passages())
+
+
+@editor.post("/api/retitle")
+def retitle() -> Json:
+    asked = _asked(Retitling)
+    return _japanese_shown(sentence._replace(work=asked.work.strip() or None) for sentence in asked.sentences())
+
+
+@editor.post("/api/meanings")
+def meanings() -> Json:
+    """A passage whose marks are half entered has no reading, and so no meaning."""
+    asked = _asked(Passages)
+    if asked.is_japanese:
+        sentences = asked.sentences()
+        words, work = list(map(japanese.sentence_words, sentences)), sentences[0].work
+    else:
+        words, work = [[] if find_errors(p.characters) else p.words() for p in asked.passages()], KANBUN_WORK
+    with _japanese_lock:
+        return {"meanings": meaning_views(words, work)}
 
 
 @editor.post("/api/read")
@@ -192,13 +232,19 @@ def reset_sentence() -> Json:
 @editor.post("/api/export")
 def export() -> Response:
     asked = _asked(Export)
+    if asked.is_japanese:
+        with _japanese_lock:
+            return _file(japanese.export(asked.sentences(), asked))
     characters = asked.joined().characters
     # Half-entered marks may be saved, but not published.
     if asked.format != "jsonl":
         transduce(characters)
     if asked.format in FORMATS:
-        settings = asked.model_dump(include={"layers", "blanks", "title", "paper", "size"})
-        return Response(handout(characters, asked.format, **settings), mimetype="application/octet-stream")
+        with _japanese_lock:
+            return _file(handout(characters, asked.format, **asked.sheet))
     text, losses = dump(characters, asked.format)
-    headers = {"Kanbun-Losses": json.dumps(list(map(str, losses)))}
-    return Response(text.encode(), mimetype="application/octet-stream", headers=headers)
+    return _file(text.encode(), {"Kanbun-Losses": json.dumps(list(map(str, losses)))})
+
+
+def _file(content: bytes, headers: dict[str, str] | None = None) -> Response:
+    return Response(content, mimetype="application/octet-stream", headers=headers)

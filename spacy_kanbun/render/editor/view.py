@@ -11,7 +11,7 @@ from ..cells import Typesetter
 from ..columns import break_line
 from ..markup import flowing_column_html
 from ..pages import STYLES, printed_notes
-from ..prose import prose_cells
+from ..prose import Word, prose_cells
 from ..reading import lines, order_numbers
 from .corrections import given_only
 from .passages import Passage
@@ -35,13 +35,10 @@ def passage_view(passage: Passage) -> dict[str, Any]:
     notes = printed_notes(characters)
     typesetter = Typesetter(characters, numbers, {index: number for number, index in enumerate(notes, 1)})
     cells = [cell for line in lines(characters) for cell in typesetter.cells(line)]
-    columns = {
-        "kanbun": break_line(cells, COLUMN_LENGTH),
-        "kakikudashi": break_line(prose_cells(words), COLUMN_LENGTH / STYLES["kakikudashi"].size - 1),
-    }
+    kanbun = "".join(flowing_column_html("kanbun", column.runs()) for column in break_line(cells, COLUMN_LENGTH))
     return {
         "record": passage.record,
-        "html": "".join(flowing_column_html(part, column.runs()) for part in columns for column in columns[part]),
+        "html": kanbun + prose_html("kakikudashi", words),
         "reading": "".join(word.text for word in words),
         "characters": [
             _character_view(character, numbers.get(index, []), notes.get(index, ""))
@@ -53,6 +50,11 @@ def passage_view(passage: Passage) -> dict[str, Any]:
         ],
         "problem": problem and {"index": problem.index, "message": f"{problem.cause}. {problem.mend}."},
     }
+
+
+def prose_html(part: str, words: Sequence[Word]) -> str:
+    columns = break_line(prose_cells(words), COLUMN_LENGTH / STYLES[part].size - 1)
+    return "".join(flowing_column_html(part, column.runs()) for column in columns)
 
 
 def _problem(characters: Sequence[Character]) -> MarkError | None:

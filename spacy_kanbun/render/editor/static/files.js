@@ -12,13 +12,17 @@ const LAYERS = [
   ["furigana", true, false],
   ["order", false, false],
   ["kakikudashi", true, true],
+  ["glosses", false, false],
+  ["translation", false, false],
 ];
+const MEANING_LAYERS = ["glosses", "translation"];
 const EXTENSIONS = { tei: "xml", gckanbun: "tex", sfkanbun: "tex", conllu: "conllu", jsonl: "jsonl" };
 
-export function offerChoices({ readable, notations, handouts, papers }) {
+export function offerChoices({ readable, notations, analyses, handouts, papers }) {
   const options = (names) => names.map((value) => make("option", { value, dataset: { t: value } }));
   byId("notation").append(...options(readable));
   byId("to").append(...options(notations));
+  byId("analysis").append(...options(analyses));
   byId("format").append(...options(handouts));
   byId("format").value = "pdf";
   for (const value of papers) {
@@ -30,12 +34,14 @@ export function offerChoices({ readable, notations, handouts, papers }) {
       const dataset = { setting: "", tLabel: use };
       return make("td", {}, make("input", { type: "checkbox", id: `${use}-${layer}`, checked: states[column], dataset }));
     });
-    byId("layers").append(make("tr", {}, make("th", { scope: "row", dataset: { t: layer } }), ...boxes));
+    const className = MEANING_LAYERS.includes(layer) ? "" : "for-kanbun";
+    byId("layers").append(make("tr", { className }, make("th", { scope: "row", dataset: { t: layer } }), ...boxes));
   }
 }
 
-async function openText(text, notation) {
-  await work.replaceAll("open", { text, notation });
+async function openText(text) {
+  const chosen = (id) => (byId("paste").open && byId(id).value) || null;
+  await work.replaceAll("open", { text, notation: chosen("notation"), kind: chosen("kind"), work: chosen("pasted-work") ?? "" });
   byId("paste").close();
   select(work.firstProblem);
   byId("text").focus();
@@ -50,7 +56,7 @@ async function openFile(file) {
   } catch {
     throw new Error(t("notUtf8"));
   }
-  await openText(text, (byId("paste").open && byId("notation").value) || null);
+  await openText(text);
 }
 
 function baseName() {
@@ -73,7 +79,8 @@ async function download(name, request) {
 }
 
 function downloadHandout(isExercise) {
-  const ticked = (use) => LAYERS.map(([layer]) => layer).filter((layer) => byId(`${use}-${layer}`).checked);
+  const layers = work.isJapanese ? MEANING_LAYERS : LAYERS.map(([layer]) => layer);
+  const ticked = (use) => layers.filter((layer) => byId(`${use}-${layer}`).checked);
   const blanks = isExercise ? ticked("blank") : [];
   if (isExercise && !blanks.length) throw new Error(t("noBlanks"));
   const format = byId("format").value;
@@ -93,7 +100,7 @@ byId("new").onclick = () => {
   byId("paste").showModal();
   byId("pasted").select();
 };
-byId("read").onclick = () => inTurn(() => openText(byId("pasted").value, byId("notation").value || null));
+byId("read").onclick = () => inTurn(() => openText(byId("pasted").value));
 byId("open").onclick = byId("paste-open").onclick = () => byId("file").click();
 byId("file").onchange = ({ target }) => {
   const [file] = target.files;
@@ -101,7 +108,7 @@ byId("file").onchange = ({ target }) => {
 };
 byId("save").onclick = () => inTurn(() => downloadAs("jsonl"));
 byId("export").onclick = () => byId("exporter").showModal();
-byId("convert").onclick = () => inTurn(() => downloadAs(byId("to").value));
+byId("convert").onclick = () => inTurn(() => downloadAs(byId(work.isJapanese ? "analysis" : "to").value));
 byId("answers").onclick = () => inTurn(() => downloadHandout(false));
 byId("exercise").onclick = () => inTurn(() => downloadHandout(true));
 for (const button of document.querySelectorAll(".close")) button.onclick = () => button.closest("dialog").close();

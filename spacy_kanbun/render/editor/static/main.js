@@ -1,6 +1,7 @@
 // Starting the page, its settings and its toolbar.
 import { byId } from "./dom.js";
 import { offerChoices } from "./files.js";
+import { drawMeanings } from "./meanings.js";
 import { drawPanel } from "./panel.js";
 import { inTurn } from "./server.js";
 import { keep, recall, storageKey } from "./storage.js";
@@ -25,6 +26,8 @@ function restoreSettings() {
 function drawToolbar() {
   const doubts = work.characters.filter((character) => character.doubt).length;
   Object.assign(byId("next-doubt"), { textContent: t("nextDoubt", doubts), disabled: !doubts });
+  document.body.classList.toggle("is-japanese", work.isJapanese);
+  byId("work").value = work.passages[0]?.work ?? "";
   byId("text").classList.toggle("numbered", byId("show-order").checked);
   for (const direction of ["undo", "redo"]) byId(direction).disabled = !work.history[direction].length;
   for (const button of document.querySelectorAll(".needs-text")) button.disabled = !work.passages.length;
@@ -34,12 +37,15 @@ for (const direction of ["undo", "redo"]) byId(direction).onclick = () => inTurn
 byId("next-doubt").onclick = () => selectNext(1, (character) => character.doubt);
 byId("style").onchange = byId("furigana-choice").onchange = () =>
   inTurn(() => work.passages.length && work.replaceAll("read", { records: work.records }));
+byId("work").onchange = ({ target: { value } }) =>
+  inTurn(() => work.replaceAll("retitle", { records: work.records, work: value }));
 byId("show-order").onchange = drawToolbar;
 byId("language").onclick = () => {
   translatePage(language() === "ja" ? "en" : "ja");
   keepSettings();
   drawToolbar();
   drawPanel();
+  drawMeanings();
 };
 
 document.addEventListener("input", ({ target }) => "setting" in target.dataset && keepSettings());

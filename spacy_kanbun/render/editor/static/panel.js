@@ -84,7 +84,7 @@ function drawAlternatives({ passage }) {
 }
 
 export function drawPanel() {
-  const found = selection.place === null ? null : work.locate(selection.place);
+  const found = selection.place === null || work.isJapanese ? null : work.locate(selection.place);
   panel.hidden = !found;
   byId("help").hidden = Boolean(found);
   if (!found) return;

@@ -2,7 +2,7 @@ import { byId, say } from "./dom.js";
 import { t } from "./words.js";
 
 export const MAX_BYTES = 8_000_000;
-const FAILURES = { open: "cannotOpen", align: "cannotAlign" };
+const FAILURES = { open: "cannotOpen", align: "cannotAlign", meanings: "noMeanings" };
 
 export async function post(action, body) {
   const settings = { style: byId("style").value, furigana: byId("furigana-choice").value };
@@ -24,6 +24,11 @@ export const ask = async (action, body) => (await post(action, body)).json();
 
 let queue = Promise.resolve();
 let waiting = 0;
+
+/** Resolves once no task is running or waiting. */
+export async function idle() {
+  while (waiting) await queue;
+}
 
 /** Run tasks in the order they were asked for, so that each builds on the one before. */
 export function inTurn(task) {

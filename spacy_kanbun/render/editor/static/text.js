@@ -6,10 +6,19 @@ const text = byId("text");
 const FIELDS_OF_RUN = { okurigana: ["okurigana", "second_reading"] };
 
 export const selection = Object.assign(new EventTarget(), { place: null });
+// Its "move" events carry the passage and index that are pointed at, or null.
+export const pointer = new EventTarget();
+
+/** The start and end of the word at an index of Japanese text. In kanbun, each character stands alone. */
+function extent(passage, index) {
+  const word = passage?.japanese && passage.meaning?.words.find(({ start, end }) => start <= index && index < end);
+  return word ? [word.start, word.end] : [index, index + 1];
+}
 
 function drawPassage(passage) {
   // The server has escaped the text in this HTML.
   const element = make("div", { className: "passage", innerHTML: passage.html });
+  element.dataset.text = passage.characters.map((character) => character.text).join("");
   for (const run of element.querySelectorAll(".kanbun [data-i]")) {
     const character = passage.characters[run.dataset.i];
     const kind = run.className;
@@ -21,6 +30,23 @@ function drawPassage(passage) {
     run.classList.toggle("invalid", passage.problem?.index === Number(run.dataset.i));
   }
   return element;
+}
+
+/** Add a passage's translation, and in Japanese text the lines that mark its words. */
+export function drawMeaning(passage) {
+  const element = text.children[work.passages.indexOf(passage)];
+  if (!element) return;
+  for (const old of element.querySelectorAll(".meaning")) old.remove();
+  const columns = [...make("div", { innerHTML: passage.meaning.html }).children];
+  for (const column of columns) column.classList.add("meaning");
+  element.append(...columns);
+  if (!passage.japanese) return;
+  const runs = new Map([...element.querySelectorAll("[data-i]")].map((run) => [Number(run.dataset.i), run]));
+  for (const { start, end, is_content } of passage.meaning.words) {
+    if (!passage.characters[start].readable) continue;
+    runs.get(start)?.classList.add("word-start");
+    for (let index = start; index < end; index++) runs.get(index)?.classList.add(is_content ? "content-word" : "function-word");
+  }
 }
 
 /** Give a class to the runs of the characters from `start` to `end` of a passage, and to no others. */
@@ -38,17 +64,22 @@ export function select(place) {
   const before = place === null ? -1 : characters.findLastIndex((one, index) => index <= place && one.readable);
   selection.place = before < 0 ? null : before;
   const found = before < 0 ? null : work.locate(before);
-  highlight("selected", found?.at, found?.index)[0]?.scrollIntoView({ block: "nearest" });
+  highlight("selected", found?.at, ...extent(found?.passage, found?.index))[0]?.scrollIntoView({ block: "nearest" });
   selection.dispatchEvent(new Event("change"));
 }
 
+function startsWord(character, place) {
+  const { passage, index } = work.locate(place);
+  return character.readable && extent(passage, index)[0] === index;
+}
+
 /** Select the next (1) or previous (-1) character that is wanted, going round the text. */
-export function selectNext(direction, isWanted = (character) => character.readable) {
+export function selectNext(direction, isWanted = startsWord) {
   const characters = work.characters;
   const from = selection.place ?? (direction > 0 ? -1 : 0);
   for (let steps = 1; steps <= characters.length; steps++) {
     const place = (from + direction * steps + characters.length) % characters.length;
-    if (isWanted(characters[place])) return select(place);
+    if (isWanted(characters[place], place)) return select(place);
   }
 }
 
@@ -59,7 +90,9 @@ function runAt(event) {
 
 function point(event) {
   const run = event.type === "pointerleave" ? null : runAt(event);
-  highlight("linked", run?.at, run?.index);
+  const passage = work.passages[run?.at];
+  highlight("linked", run?.at, ...extent(passage, run?.index));
+  pointer.dispatchEvent(new CustomEvent("move", { detail: run && { passage, index: run.index } }));
   text.querySelector(".pointed-at")?.classList.remove("pointed-at");
   if (run) text.children[run.at].classList.add("pointed-at");
 }
@@ -71,7 +104,7 @@ text.addEventListener("pointerdown", (event) => {
   const run = runAt(event);
   if (!run) return;
   text.focus();
-  select(work.startOf(run.at) + run.index);
+  select(work.startOf(run.at) + extent(work.passages[run.at], run.index)[0]);
 });
 text.addEventListener("keydown", (event) => {
   const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -82,9 +115,15 @@ text.addEventListener("keydown", (event) => {
 });
 
 work.addEventListener("splice", ({ detail: { at, count, passages } }) => {
-  for (const element of [...text.children].slice(at, at + count)) element.remove();
+  const removed = [...text.children].slice(at, at + count);
+  for (const element of removed) element.remove();
   const fragment = new DocumentFragment();
-  for (const passage of passages) fragment.append(drawPassage(passage));
+  for (const [place, passage] of passages.entries()) {
+    const element = fragment.appendChild(drawPassage(passage));
+    // The old translation stays, faded, until the new one comes, so that the text does not jump.
+    if (removed[place]?.dataset.text !== element.dataset.text) continue;
+    for (const column of removed[place].querySelectorAll(".meaning")) element.appendChild(column).classList.add("stale");
+  }
   text.insertBefore(fragment, text.children[at] ?? null);
 });
 work.addEventListener("change", () => select(selection.place));

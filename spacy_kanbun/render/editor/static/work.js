@@ -16,6 +16,10 @@ class Work extends EventTarget {
     return recordsOf(this.passages);
   }
 
+  get isJapanese() {
+    return Boolean(this.passages[0]?.japanese);
+  }
+
   get characters() {
     return this.passages.flatMap((passage) => passage.characters);
   }
