@@ -99,6 +99,8 @@ class GSDConventions:
         return upos, {"ADP": "case", "SCONJ": "mark", "PART": "mark", "PUNCT": "punct"}.get(upos, "dep")
 
     def relation(self, phrase: Phrase, head: Phrase) -> str:
+        if phrase.core > head.core:
+            return "ccomp"
         if phrase.role == SUBJECT:
             return "csubj" if phrase.is_clause else "nsubj"
         if phrase.role == OBJECT:
@@ -126,6 +128,8 @@ class MeijiConventions(GSDConventions):
             )  # fmt: skip
         if pos == "助詞-接続助詞":
             return "SCONJ" if word.text == "て" else "CCONJ"
+        if pos == "助詞-終助詞" and word.lexeme in ("や", "か", "ぞ"):
+            return "ADP"
         return "AUX" if pos == "形容詞-非自立可能" and word.lexeme == "無い" else _usual_upos(pos)
 
     def core_upos(self, word: Word, following: Sequence[Word]) -> str:
@@ -141,6 +145,10 @@ class MeijiConventions(GSDConventions):
     def relation(self, phrase: Phrase, head: Phrase) -> str:
         particle = phrase.particle
         case = particle.text if particle and particle.tag.pos != "助詞-接続助詞" else ""
+        if phrase.core > head.core:
+            return "acl"
+        if phrase.core == 0 and phrase.word.lexeme == "然る":
+            return "dep"
         if phrase.role == SUBJECT or case == "は":
             return "nsubj"
         if phrase.role == OBJECT and case != "も" or case == "を":
@@ -183,7 +191,17 @@ def word_arcs(sentence: Sentence, conventions: GSDConventions) -> list[Arc]:
         is_clause = any(word.tag.word_class in _PREDICATES for word in words[core:])
         is_attributive = last.tag.form.startswith("連体形") or last.text in ("の", "が")
         phrases.append(Phrase(start + core, words[core], upos, particle, is_clause, is_attributive, role))
-    for phrase, bunsetsu in zip(phrases[:-1], sentence.bunsetsu, strict=False):
-        head = phrases[bunsetsu.head]
-        arcs[phrase.core] = Arc(phrase.upos, head.core, conventions.relation(phrase, head))
+    for phrase, place in zip(phrases, _heads(sentence, phrases), strict=True):
+        if (head := phrases[place]) is not phrase:
+            arcs[phrase.core] = Arc(phrase.upos, head.core, conventions.relation(phrase, head))
     return arcs
+
+
+def _heads(sentence: Sentence, phrases: Sequence[Phrase]) -> list[int]:
+    """Every bunsetsu depends on a later one, but a speech depends on the 曰く that opens it."""
+    heads = [bunsetsu.head for bunsetsu in sentence.bunsetsu]
+    for place, phrase in enumerate(phrases):
+        if phrase.word.lexeme == "曰く" and (speech := heads[place]) > place and phrases[speech].word.lexeme != "曰く":
+            heads[:place] = [place if head == speech else head for head in heads[:place]]
+            heads[place], heads[speech] = place if heads[speech] == speech else heads[speech], place
+    return heads

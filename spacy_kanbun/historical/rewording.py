@@ -17,7 +17,10 @@ _MODERN_NEGATION = re.compile("な(?:い|く|かっ|かろ|けれ|し|さ|き|�
 @lru_cache(maxsize=100_000)
 def copies(word: Word) -> tuple[str, str, str]:
     """The word itself in today's kana, its stem, and the stem of its lexeme: 思ひ, 思, 思 or おどろき, おどろ, 驚."""
-    text = word.text if is_kept(word) else _OKURIGANA.sub(lambda kana: kana[0].translate(_MODERN_KANA), word.text)
+    text = word.text
+    # The は that ends 或は is still written so.
+    if not is_kept(word) and (word.tag.conjugation or not text.endswith("は")):
+        text = _OKURIGANA.sub(lambda kana: kana[0].translate(_MODERN_KANA), text)
     if not word.tag.conjugation or word.tag.word_class == "助動詞":
         return text, "", word.lexeme
     return text, text[: len(stem_and_ending(word.text, word.tag)[0])], re.sub("(?<=.)[すず]る$|.$", "", word.lexeme)

@@ -10,14 +10,14 @@ import srsly
 from spacy.language import Language
 from spacy.util import ensure_path
 
-from ..ml.japanese.weights import Trained, read_files, write_files
+from ..ml.japanese.weights import Weights, read_files, write_files
 from .base import Annotation, KanbunPipe
 
-Model = TypeVar("Model", bound=Trained)
+Model = TypeVar("Model", bound=Weights)
 
 
 @cache
-def _shipped(kind: type[Trained], folder: str) -> Trained:
+def _shipped(kind: type[Weights], folder: str) -> Weights:
     return kind.from_files(read_files(Path(str(files("ja_kanbun"))) / "historical" / folder))
 
 
@@ -27,29 +27,32 @@ class TrainedPipe(KanbunPipe[Annotation], Generic[Model, Annotation]):
     weights (str | None): A training run's folder. By default the shipped weights.
     """
 
-    kind: ClassVar[type[Trained]]
+    kind: type[Weights]
     shipped_folder: ClassVar[str]
 
     def __init__(self, nlp: Language, name: str, weights: str | None) -> None:
         super().__init__(nlp, name, None)
         self._weights = weights
-        self._trained: Trained | None = None
+        self._trained: Weights | None = None
 
     @property
     def trained(self) -> Model:
         if self._trained is None and self._weights:
-            self._trained = self.kind.from_files(read_files(Path(self._weights)))
+            self._trained = self._load(self._weights)
         return self._trained or _shipped(self.kind, self.shipped_folder)  # type: ignore[return-value]
 
     @trained.setter
     def trained(self, model: Model) -> None:
         self._trained = model
 
+    def _load(self, source: str) -> Weights:
+        return self.kind.from_files(read_files(Path(source)))
+
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         write_files(self.trained.to_files(), ensure_path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._trained = self.kind.from_files(read_files(ensure_path(path)))
+        self._trained = self._load(str(path))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -1,25 +1,22 @@
 """`kanbun_translator`: each sentence in today's Japanese."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.rewording import untranslatable
 from ..historical.words import Bunsetsu, Sentence, Word
+from ..ml.japanese.t5 import T5Translator
 from ..ml.japanese.translator import Translation, Translator
+from ..ml.japanese.weights import Weights
 from .analyser import BUNSETSU
 from .base import regroup
 from .extensions import add_extension
 from .japanese_words import require_analysis, sentence_words
 from .storage import set_records
 from .trained import TrainedPipe
-
-if TYPE_CHECKING:
-    from ..ml.japanese.t5 import T5Translator
 
 # Both are keyed like token extensions: what each token became, and at a sentence's start why it was left as it is.
 MODERN, UNTRANSLATED = "kanbun_modern", "kanbun_untranslated"
@@ -30,20 +27,9 @@ LEAST_CONFIDENCE = 0.17
 Records = dict[str, dict[int, str]]
 
 
-class TranslatorPipe(TrainedPipe[Translator, Records]):
-    """t5 (str | None): The name or folder of a fine-tuned T5, to translate in place of the shipped network."""
-
-    kind, shipped_folder = Translator, "translator"
-
-    def __init__(self, nlp: Language, name: str, weights: str | None, t5: str | None) -> None:
-        super().__init__(nlp, name, weights)
-        self._t5_name = t5
-
-    @cached_property
-    def _t5(self) -> "T5Translator":
-        from ..ml.japanese.t5 import T5Translator
-
-        return T5Translator(str(self._t5_name))
+class TranslatorPipe(TrainedPipe[Translator | T5Translator, Records]):
+    kind: type[Weights] = Translator
+    shipped_folder = "translator"
 
     def predict(self, docs: Sequence[Doc]) -> list[Records]:
         requests = []
@@ -58,7 +44,7 @@ class TranslatorPipe(TrainedPipe[Translator, Records]):
                 ]
             )
         flat = [(sentence, work) for found in requests for _, sentence, work in found]
-        translations = regroup((self._t5 if self._t5_name else self.trained)(flat) if flat else (), requests)
+        translations = regroup(self.trained(flat) if flat else (), requests)
         results: list[Records] = []
         for found, translated in zip(requests, translations, strict=True):
             results.append({MODERN: {}, UNTRANSLATED: {}})
@@ -71,6 +57,13 @@ class TranslatorPipe(TrainedPipe[Translator, Records]):
     def set_annotation(self, doc: Doc, annotation: Records) -> None:
         for layer, records in annotation.items():
             set_records(doc, layer, records.items())
+
+
+class T5TranslatorPipe(TranslatorPipe):
+    kind = T5Translator
+
+    def _load(self, source: str) -> Weights:
+        return T5Translator.load(source)
 
 
 def _sentence(tokens: Sequence[Token], words: list[Word], opens: set[int]) -> Sentence:
@@ -97,7 +90,8 @@ def _token_modern(token: Token) -> str:
         return token.text
     stored = token.doc.user_data
     # Looked up by character, in case tokens have been merged since.
-    return "".join(stored.get(("._.", MODERN, at, None), "") for at in range(token.idx, token.idx + len(token)))
+    text = "".join(stored.get(("._.", MODERN, at, None), "") for at in range(token.idx, token.idx + len(token)))
+    return text + token.whitespace_ if text[-1:].isascii() and text[-1:] != " " else text
 
 
 def _modern(source: Doc | Span) -> str:
@@ -123,4 +117,5 @@ add_extension(Span, "untranslated", getter=_untranslated)
     default_config={"weights": None, "t5": None},
 )
 def make_translator(nlp: Language, name: str, weights: str | None, t5: str | None) -> TranslatorPipe:
-    return TranslatorPipe(nlp, name, weights, t5)
+    """t5 (str | None): The name or folder of a fine-tuned T5, to translate in place of the shipped network."""
+    return T5TranslatorPipe(nlp, name, t5) if t5 else TranslatorPipe(nlp, name, weights)

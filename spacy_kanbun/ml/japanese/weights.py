@@ -2,24 +2,33 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import srsly
 
-from ..runtime import ONNX, Graphs, require_version
+from ..runtime import Graphs, require_version
 
 FORMAT_VERSION = 1
 TABLES = "tables.msgpack"
+# What an interrupted training run goes on from. It is no part of the weights.
+CHECKPOINT = "checkpoint.pt"
 
 
 def read_files(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in [folder / TABLES, *folder.glob(f"*{ONNX}")]}
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name != CHECKPOINT}
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
-        (folder / name).write_bytes(data)
+        (folder / Path(name).name).write_bytes(data)
+
+
+class Weights(Protocol):
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes]) -> Self: ...
+
+    def to_files(self) -> dict[str, bytes]: ...
 
 
 class Trained:
@@ -31,6 +40,8 @@ class Trained:
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes]) -> Self:
+        if TABLES not in files:
+            raise ValueError(f"These are not trained weights: there is no {TABLES} among them.")
         tables: Any = srsly.msgpack_loads(files[TABLES])
         require_version(tables["version"], FORMAT_VERSION)
         return cls(tables, Graphs.from_files(files))

@@ -28,7 +28,10 @@ class MaskedCharacters:
         cleaned = [(sentence.replace(mask, "〓" * len(mask)), at) for sentence, at in gaps]
         texts = [self.separator.join([*sentence[:at], mask, *sentence[at + 1 :]]) for sentence, at in cleaned]
         batch = self.tokenizer(texts, padding=True, return_tensors="pt")
-        scores = self.model(**batch).logits[batch["input_ids"] == self.tokenizer.mask_token_id].softmax(-1)
+        is_gap = batch["input_ids"] == self.tokenizer.mask_token_id
+        # A large vocabulary costs as much as the layers do, so it is scored at the gaps alone.
+        with self.model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: inputs[0][is_gap]):
+            scores = self.model(**batch).logits.softmax(-1)
         merged = torch.zeros(len(gaps), len(self.characters)).index_add(1, self.places, scores[:, self.rows])
         best = merged.topk(min(count, len(self.characters)))
         return [

@@ -10,6 +10,7 @@ from ...historical import unidic
 from ...historical.inflection import stem_and_ending
 from ...historical.rewording import copies
 from ...historical.rules import Rules
+from ...historical.senses import has_sense
 from ...historical.words import Word
 from ...kundoku.forms import is_kanji
 from ...ml.japanese.translator import COPY, MOST_PIECES_A_WORD, NOTHING
@@ -22,6 +23,7 @@ LONGEST = 110
 DROPPED_SHARE = 0.04
 # Translations that are also given as their own source, so that today's Japanese is left as it is.
 UNCHANGED_SHARE = 0.04
+_DEPENDENT = ("接尾辞", "動詞-非自立可能", "形容詞-非自立可能", "形状詞-助動詞語幹")
 _OLD_SPELLING = "古事記"
 
 
@@ -66,11 +68,28 @@ def scripts_of(pairs: Sequence[Pair], analyser: Language) -> list[Script]:
 
 
 def _shares(source: Sequence[Word], target: Sequence[Word], links: list[int]) -> Iterator[tuple[Word, list[Word]]]:
-    """Each classical word with its share of the translation. An added お or ご goes with the word that it honours."""
+    """Each classical word with its share of the translation.
+
+    Added words could go with either neighbour, and the network learns faster if they always go the same way:
+    particles with the word before, and お or ご with the word after.
+    """
     shares: list[list[Word]] = [[] for _ in source]
     for word, link, following in zip(target, links, [*links[1:], links[-1]], strict=True):
         is_added_prefix = word.tag.pos == "接頭辞" and source[link].tag.pos != "接頭辞" and word.lexeme == "御"
         shares[following if is_added_prefix else link].append(word)
+    for place, (word, share) in enumerate(zip(source, shares, strict=True)):
+        texts = [part.text for part in share]
+        if word.tag.word_class == "補助記号" and word.text in texts:
+            early, late = texts.index(word.text), texts.index(word.text) + 1
+        elif has_sense(word) and not word.tag.pos.startswith(_DEPENDENT):
+            early, late = next((i for i, part in enumerate(share) if has_sense(part)), len(share)), len(share)
+        else:
+            continue
+        if place + 1 < len(source):
+            shares[place + 1][:0], share[late:] = share[late:], []
+        if place:
+            shares[place - 1] += share[:early]
+            del share[:early]
     return zip(source, shares, strict=True)
 
 

@@ -13,15 +13,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...ml.japanese.weights import Trained, write_files
+from ...ml.japanese.weights import CHECKPOINT, Weights, write_files
 from ...ml.runtime import batches_by_length
 from ...ml.torch_backend.layers import HAS_BFLOAT16, set_dropout
 
 logger = logging.getLogger("spacy_kanbun")
-CHECKPOINT = "checkpoint.pt"
 
 Item = TypeVar("Item")
-Model = TypeVar("Model", bound=Trained)
+Model = TypeVar("Model", bound=Weights)
 
 
 @dataclass(frozen=True)

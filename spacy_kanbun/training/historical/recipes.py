@@ -13,12 +13,14 @@ from .analyser import AnalyserStudent
 from .corpora import Corpora
 from .editing import scripts_of
 from .loop import Schedule, Student, fit, seed_all
-from .parallel import pairs_of
+from .parallel import Pair, pairs_of
 from .sense_corpus import Labelled
 from .sense_scores import score_senses
 from .senses import SenseStudent
+from .t5 import T5Student
 from .translator import TranslatorStudent
 
+DEV_PAIRS = 250
 Scorer = Callable[[], dict[str, float]]
 
 
@@ -49,19 +51,27 @@ def _translator(
     pairs = pairs_of(corpora)
     with nlp.select_pipes(disable="kanbun_translator"):
         student = TranslatorStudent(scripts_of([pair for pair in pairs if pair.split == "train"], nlp), **settings)
+    return student, _translation_scorer(nlp, pairs)
 
+
+def _t5(corpora: Corpora, nlp: Language, settings: dict[str, Any], _: Sequence[Labelled]) -> tuple[Student, Scorer]:
+    pairs = pairs_of(corpora)
+    return T5Student([pair for pair in pairs if pair.split == "train"], **settings), _translation_scorer(nlp, pairs)
+
+
+def _translation_scorer(nlp: Language, pairs: Sequence[Pair]) -> Scorer:
     def score() -> dict[str, float]:
         scores = {}
         for work in sorted({pair.work for pair in pairs if pair.split == "dev"}):
-            dev = [pair for pair in pairs if (pair.work, pair.split) == (work, "dev")]
+            dev = [pair for pair in pairs if (pair.work, pair.split) == (work, "dev")][:DEV_PAIRS]
             outputs = [output.modern for output in translation_scores.translate(nlp, dev)]
             scores[f"BLEU on {work}"] = translation_scores.character_bleu(outputs, dev)
         return scores
 
-    return student, score
+    return score
 
 
-RECIPES = {"analyser": _analyser, "senses": _senses, "translator": _translator}
+RECIPES = {"analyser": _analyser, "senses": _senses, "translator": _translator, "t5": _t5}
 
 
 def train(
@@ -78,7 +88,7 @@ def train(
     more (Sequence[Labelled]): Sense labels beside the project's own.
     """
     seed_all()
-    name = f"kanbun_{part}"
+    name = "kanbun_translator" if part == "t5" else f"kanbun_{part}"
     nlp = ja_kanbun.load_historical(
         exclude=[other for other in ("kanbun_senses", "kanbun_translator") if other != name],
         config={"components": {"kanbun_analyser": {"weights": analyser and str(analyser)}}},
