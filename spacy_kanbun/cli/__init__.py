@@ -1,3 +1,19 @@
 """`python -m spacy kanbun …`. Importing a command's module registers it."""
 
-from . import align, batch, check, convert, evaluate, fetch, historical_training, read, serve, training, words  # noqa: F401
+from . import (
+    adaptation,
+    align,
+    batch,
+    check,
+    convert,
+    evaluate,
+    fetch,
+    historical_training,
+    lexicon,
+    mine_rules,
+    parse,
+    read,
+    serve,
+    training,
+    words,
+)  # noqa: F401

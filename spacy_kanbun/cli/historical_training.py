@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.cli._util import parse_config_overrides
 from spacy.util import load_config
 
 from . import options
@@ -14,10 +15,15 @@ from .training import PANEL, Assets, Data, show_progress
 PARTS = ("analyser", "senses", "translator")
 
 
-@kanbun.command("train-historical", rich_help_panel=PANEL)
+@kanbun.command(
+    "train-historical",
+    rich_help_panel=PANEL,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
 @clean_exit()
 def train_historical_cli(
-    part: Annotated[str, typer.Argument(help=f"{', '.join(PARTS)}.")],
+    context: typer.Context,
+    part: Annotated[str, typer.Argument(help=f"{', '.join(PARTS)} or t5.")],
     config: Path,
     data: Data,
     output: Annotated[Path, typer.Argument(help="The folder for the weights. An interrupted run goes on from it.")],
@@ -25,14 +31,21 @@ def train_historical_cli(
     analyser: Annotated[
         Path | None, typer.Option(help="Find the words with these weights, not the shipped ones.")
     ] = None,
+    chj: Annotated[
+        list[Path] | None, typer.Option(help="For senses: a file or folder of CHJ-WLSP's labels or CHJ's text.")
+    ] = None,
 ) -> None:
-    """Train the Japanese analyser, the sense tagger or the translator."""
-    options.require_choice("PART", part, PARTS)
+    """Train the Japanese analyser, the sense tagger or the translator. `--training.steps 100` overrides the config."""
+    options.require_choice("PART", part, (*PARTS, "t5"))
+    if chj and part != "senses":
+        raise ValueError("--chj gives sense labels, so PART must be senses.")
+    from ..training.historical.chj import read_chj
     from ..training.historical.corpora import Corpora
     from ..training.historical.recipes import train
 
     show_progress()
-    train(part, dict(load_config(config)), Corpora(data, assets), output, analyser)
+    settings = dict(load_config(config, overrides=parse_config_overrides(context.args)))
+    train(part, settings, Corpora(data, assets), output, analyser, more=read_chj(chj) if chj else ())
 
 
 @kanbun.command("evaluate-historical", rich_help_panel=PANEL)
@@ -46,6 +59,7 @@ def evaluate_historical_cli(
     ] = None,
     t5: Annotated[str | None, typer.Option(help="Translate with this fine-tuned T5.")] = None,
     similarity: Annotated[str | None, typer.Option(help="Also compare translations by this sentence encoder.")] = None,
+    lexicon: Annotated[bool, typer.Option("--lexicon", help="Let the senses use the added lexicon.")] = False,
     assets: Assets = Path("assets"),
 ) -> None:
     """Score the analyser, the senses and the translations from raw text."""
@@ -59,7 +73,8 @@ def evaluate_historical_cli(
     if not (data / "japanese").is_dir():
         raise ValueError(f"{data} has no folder japanese.")
     settings = {f"components.kanbun_{p}.weights": str(weights / p) for p in PARTS if weights and (weights / p).is_dir()}
-    nlp = ja_kanbun.load_historical(config=settings | {"components.kanbun_translator.t5": t5})
+    chosen = {"components.kanbun_translator.t5": t5, "components.kanbun_senses.lexicon": lexicon}
+    nlp = ja_kanbun.load_historical(config=settings | chosen)
     corpora = Corpora(data, assets)
     split: Split = "test" if test else "dev"
     sections = {

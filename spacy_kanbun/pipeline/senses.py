@@ -6,7 +6,8 @@ from functools import partial
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from ..historical.senses import Granularity, Lexicon, SenseInventory, coarsened
+from ..historical import lexicon_file
+from ..historical.senses import Granularity, SenseInventory, coarsened
 from ..ml.japanese.senses import SenseChooser, SenseTagger
 from .base import map_flat
 from .extensions import add_extension
@@ -25,24 +26,31 @@ class SensePipe(TrainedPipe[SenseTagger, Records]):
     """
     granularity (str): "fine" for codes such as 1.1641, "middle" for 1.16.
     least_examples (int): A word with fewer labels than this in training gets its most frequent sense.
+    lexicon (bool | str): Use the one that `spacy kanbun add-lexicon` added, or this file. It is never saved.
     """
 
     kind, shipped_folder = SenseTagger, "senses"
 
     def __init__(
-        self, nlp: Language, name: str, weights: str | None, granularity: Granularity, least_examples: int
+        self,
+        nlp: Language,
+        name: str,
+        weights: str | None,
+        granularity: Granularity,
+        least_examples: int,
+        lexicon: bool | str,
     ) -> None:
         super().__init__(nlp, name, weights)
         self.granularity = granularity
         self.least_examples = least_examples
-        self.lexicon = Lexicon()
+        self.lexicon = lexicon
         self._chooser: SenseChooser | None = None
 
     @property
     def chooser(self) -> SenseChooser:
         tagger, chooser = self.trained, self._chooser
         if not (chooser and chooser.tagger is tagger and chooser.least_examples == self.least_examples):
-            inventory = SenseInventory(tagger.tables["counts"], self.lexicon)
+            inventory = SenseInventory(tagger.tables["counts"], lexicon_file.load(self.lexicon))
             chooser = self._chooser = SenseChooser(tagger, inventory, self.least_examples)
         return chooser
 
@@ -83,9 +91,9 @@ for _place, _name in enumerate(_FIELDS):
     "kanbun_senses",
     requires=["token.tag", "token.norm", "token.morph"],
     assigns=[f"token._.{name}" for name in _FIELDS],
-    default_config={"weights": None, "granularity": "fine", "least_examples": 3},
+    default_config={"weights": None, "granularity": "fine", "least_examples": 3, "lexicon": True},
 )
 def make_sense_tagger(
-    nlp: Language, name: str, weights: str | None, granularity: Granularity, least_examples: int
+    nlp: Language, name: str, weights: str | None, granularity: Granularity, least_examples: int, lexicon: bool | str
 ) -> SensePipe:
-    return SensePipe(nlp, name, weights, granularity, least_examples)
+    return SensePipe(nlp, name, weights, granularity, least_examples, lexicon)
