@@ -65,8 +65,13 @@ def mine_rules_cli(
         raise ValueError("The corpus has no text.")
     with open_output(output, *(source.status for source in sources), *(path.stat() for path in rules or ())) as stream:
         require("transformers", "transformers")
+        from transformers import logging
+
         from ..ml.torch_backend.masked_characters import MaskedCharacters
 
+        # Loading a BERT without its next-sentence head is no cause for a warning.
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
         show_progress()
         parsers = partial(_parse, load_parser(adapted)), partial(_parse, load_parser(pretrained))
         mined = Miner(*parsers, MaskedCharacters(encoder), predictions, contexts, min_count, bigrams).mine(sentences)

@@ -37,6 +37,10 @@ _KATAKANA_GRAMMAR = re.compile(
     )""",
     re.VERBOSE,
 )
+# Half a sign each, if they differ.
+_LONE_KATAKANA = re.compile(
+    f"(?<={_KANJI})[ァ-ヴ](?![ァ-ヴー])|(?<=[ァ-ヴ])(?:ヲ|[ニノハ](?={_KANJI})|ナリ(?=[、。])|ケリ|タリ(?=[、。]))"
+)
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _KATAKANA = re.compile("[ァ-ヴ]")
 _LINE = re.compile("[^\n\r]+")
@@ -55,10 +59,10 @@ def katakana_text(draft: Draft) -> Stretches:
 
 
 def _is_katakana_text(run: re.Match[str]) -> bool:
-    signs = _KATAKANA_GRAMMAR.findall(run[0])
+    signs = len(_KATAKANA_GRAMMAR.findall(run[0])) + len(set(_LONE_KATAKANA.findall(run[0]))) // 2
     # One sign could be a name, where the stretch is a piece of a sentence in hiragana.
     around = run.string[run.start() - 1 : run.start()] + run.string[run.end() : run.end() + 1]
-    return len(signs) > bool(_HIRAGANA.search(around))
+    return signs > bool(_HIRAGANA.search(around))
 
 
 def unvoiced_text(draft: Draft) -> Stretches:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from spacy.attrs import LEMMA, NORM
 from spacy.tokens import Doc, Span, SpanGroup
 
 SUB_TOKENS = "sub_tokens"
-_ATTRIBUTES = "NORM LEMMA TAG POS MORPH HEAD DEP SENT_START ENT_IOB ENT_TYPE ENT_KB_ID ENT_ID".split()
+_ATTRIBUTES: list[Any] = "NORM LEMMA TAG POS MORPH HEAD DEP SENT_START ENT_IOB ENT_TYPE ENT_KB_ID ENT_ID".split()
 
 
 def in_place_of(doc: Doc, rebuilt: Doc) -> Doc:
@@ -47,7 +48,8 @@ def restore(doc: Doc, original: str, origins: Sequence[int]) -> Doc:
     stretches = [original[start:end] for start, end in pairwise(bounds) if start < end]
     spaces = [bool(t.whitespace_) and s[1:].endswith(" ") for t, s in zip(doc, stretches, strict=True)]
     words = [stretch[:-1] if space else stretch for stretch, space in zip(stretches, spaces, strict=True)]
-    restored = in_place_of(doc, Doc(doc.vocab, words, spaces).from_array(_ATTRIBUTES, doc.to_array(_ATTRIBUTES)))
+    values: Any = doc.to_array(_ATTRIBUTES)
+    restored = in_place_of(doc, Doc(doc.vocab, words, spaces).from_array(_ATTRIBUTES, values))
     restored.tensor = doc.tensor
     for name, (attrs, spans) in groups.items():
         moved = [
@@ -92,8 +94,8 @@ def _merge(doc: Doc, new_index: list[int]) -> None:
     with doc.retokenize() as retokenizer:
         for span in spans:
             if len(span) > 1:
-                norm, lemma = "".join(t.norm_ for t in span), "".join(t.text for t in span[:-1]) + span[-1].lemma_
-                retokenizer.merge(span, {"NORM": norm} | ({"LEMMA": lemma} if span[-1].lemma else {}))
+                lemma = span[-1].lemma_ and span[:-1].text + span[-1].lemma_
+                retokenizer.merge(span, {NORM: "".join(token.norm_ for token in span), LEMMA: lemma})
     doc.user_data = data
 
 

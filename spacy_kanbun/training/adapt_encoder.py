@@ -19,6 +19,12 @@ MIN_CHARACTER_COUNT = 3
 CHECKPOINT_STEPS = 200
 
 
+def load_masked_model(name: str, layers: int | None) -> Any:
+    """A masked language model, or if a number is given its lowest layers."""
+    overrides: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
+    return AutoModelForMaskedLM.from_pretrained(name, **overrides)
+
+
 def adapt_encoder(
     name: str,
     passages: Sequence[str],
@@ -39,8 +45,7 @@ def adapt_encoder(
     window (int): The characters in one sample.
     masked_share (float): How many of them are hidden.
     """
-    overrides: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
-    model = AutoModelForMaskedLM.from_pretrained(name, **overrides).train()
+    model = load_masked_model(name, layers).train()
     tokenizer = AutoTokenizer.from_pretrained(name)
     text = "".join(passages).replace("\n", "、")
     known = tokenizer.get_vocab()

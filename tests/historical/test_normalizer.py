@@ -85,6 +85,10 @@ def test_any_text_comes_back(nlp, parts):
     assert doc._.normalized == doc.user_data["seen"] == "".join(t._.normalized + t.whitespace_ for t in doc)
 
 
+def test_paragraphs_are_kept(nlp):
+    assert [token.text for token in nlp("國高\n\n月小\n") if token.is_space] == ["\n\n", "\n"]
+
+
 def test_text_past_sudachis_limit(nlp):
     nlp_with_sentences = pipeline()
     nlp_with_sentences.add_pipe("sentencizer", first=True)

@@ -10,11 +10,11 @@ from pathlib import Path
 import conllu
 import smart_open
 import torch
-from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer, BertTokenizer
+from transformers import AutoModel, AutoTokenizer, BertTokenizer
 
 from ...historical.parses import Word
 from ...ml.torch_backend.bert_parser import BertParser, batches_by_length
-from ..adapt_encoder import BATCH_SIZE, MIN_CHARACTER_COUNT, adapt_encoder
+from ..adapt_encoder import BATCH_SIZE, MIN_CHARACTER_COUNT, adapt_encoder, load_masked_model
 from ..corpora.files import rows_of
 from .corpora import split_of
 
@@ -62,7 +62,7 @@ def cut_encoder(name: str, texts: Iterable[str], output: Path, layers: int = 0) 
     layers (int): Keep only this many of the lowest layers; 0 keeps all.
     """
     torch.manual_seed(0)
-    model = AutoModelForMaskedLM.from_pretrained(name, **({"num_hidden_layers": layers} if layers else {}))
+    model = load_masked_model(name, layers)
     known = AutoTokenizer.from_pretrained(name).get_vocab()
     specials = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     if not known.keys() >= set(specials):

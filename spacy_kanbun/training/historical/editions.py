@@ -33,7 +33,7 @@ def read_pairs(data: Path, split: Split) -> Iterator[tuple[str, str]]:
 def _differences(text: str, new: str) -> Counter[str]:
     """All character edits, and those that put a kana for a kana or a kanji for a kanji."""
     edits = Levenshtein.editops(text, new)
-    swaps = [text[at] + new[new_at] for kind, at, new_at in edits.as_list() if kind == "replace"]
+    swaps = [text[edit.src_pos] + new[edit.dest_pos] for edit in edits if edit.tag == "replace"]
     kinds = Counter(kind for swap in swaps for kind, pattern in _KINDS.items() if pattern.fullmatch(swap))
     return kinds + Counter({"kana and kanji": kinds.total(), "all": len(edits)})
 
