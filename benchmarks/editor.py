@@ -8,8 +8,11 @@ import shutil
 import statistics
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 LENGTH = 1000
 CORRECTIONS = 30
@@ -36,11 +39,12 @@ TIME_CORRECTION = """(kana) => new Promise((resolve) => {
 })"""
 
 
-def time_corrections(page: Page, url: str, text: str) -> list[float]:
+def time_corrections(page: Page, url: str, text: str, with_meanings: bool) -> list[float]:
     page.goto(url)
     page.fill("#pasted", text)
     page.click("#read")
     page.wait_for_selector("#paste", state="hidden")
+    page.set_checked("#show-meanings", with_meanings)
     kanji = page.locator(".kanbun > .text")
     times = []
     for number in range(CORRECTIONS):
@@ -50,18 +54,25 @@ def time_corrections(page: Page, url: str, text: str) -> list[float]:
     return times
 
 
-def main() -> None:
+@contextmanager
+def open_editor() -> Iterator[tuple[Browser, str]]:
+    """A browser, and the address of an editor that runs meanwhile."""
     command = [sys.executable, "-m", "spacy", "kanbun", "serve", "--no-browser", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
         try:
             url = re.search(r"http://\S+", server.stdout.readline())[0]
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            print(f"{LENGTH:,} characters, {CORRECTIONS} corrections each; the target is {TARGET_MS} ms")
-            for name, text in TEXTS.items():
-                times = time_corrections(browser.new_page(), url, text)
-                print(f"{name:14} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
+            yield playwright.chromium.launch(executable_path=shutil.which("chromium")), url
         finally:
             server.terminate()
+
+
+def main() -> None:
+    print(f"{LENGTH:,} characters, {CORRECTIONS} corrections each; the target is {TARGET_MS} ms")
+    with open_editor() as (browser, url):
+        for (name, text), with_meanings in product(TEXTS.items(), (False, True)):
+            times = time_corrections(browser.new_page(), url, text, with_meanings)
+            label = name + ", translated" * with_meanings
+            print(f"{label:26} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms")
 
 
 if __name__ == "__main__":

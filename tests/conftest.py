@@ -5,6 +5,7 @@ import spacy
 
 import ja_kanbun
 from spacy_kanbun.historical.lexicon_file import FOLDER_VARIABLE
+from spacy_kanbun.render.japanese.analysis import shipped_pipeline
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -13,9 +14,6 @@ def no_added_lexicon(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("home")))
         yield
-
-
-from spacy_kanbun.render.japanese.analysis import shipped_pipeline
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """`python -m spacy kanbun …`. Importing a command's module registers it."""
 
-from . import (
+from . import (  # noqa: F401
     adaptation,
     align,
     batch,
@@ -16,4 +16,4 @@ from . import (
     serve,
     training,
     words,
-)  # noqa: F401
+)

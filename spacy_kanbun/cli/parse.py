@@ -89,7 +89,7 @@ def _wanted(destination: Destination, asked: Meanings) -> Meanings:
     """What the options ask for, and what a handout's layers do."""
     if destination.is_handout:
         destination.add_layers(meaning_layers(asked))
-        sheet = Sheet(**destination.sheet | {"blanks": layer_set(destination.sheet.get("blanks", ()))})
+        sheet = Sheet(destination.sheet["layers"], layer_set(destination.sheet.get("blanks", ())))
         require_japanese_layers(sheet)
         return sheet.meanings
     for place, option in enumerate(("--senses", "--translate")):

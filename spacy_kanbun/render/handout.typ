@@ -12,7 +12,9 @@
 #set text(font: data.fonts, lang: "ja", top-edge: 0.88em, bottom-edge: -0.12em, overhang: false, kerning: false)
 
 #let square(size, body) = box(width: size, height: size, align(center + horizon, body))
+#let small-kana = "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ".clusters()
 #let draw(kind, glyph, size) = {
+  let weight = if kind == "title" { 600 } else { 400 }
   if kind == "rule" {
     line(angle: 90deg, length: size, stroke: 0.5pt + luma(60%))
   } else if kind == "tateten" {
@@ -22,8 +24,10 @@
     square(size, text(0.62 * size, glyph))
   } else if kind == "reference" {
     square(size, text(0.9 * size, glyph))
+  } else if glyph in small-kana {
+    // Their vertical forms would be drawn up against the character before.
+    square(size, move(dx: 0.12 * size, dy: -0.12 * size, text(size, weight: weight, glyph)))
   } else {
-    let weight = if kind == "title" { 600 } else { 400 }
     // The empty boxes keep punctuation off the ends of its line, where Typst would trim its blank half.
     square(size, text(size, weight: weight, features: ("vert",), box() + glyph + box()))
   }

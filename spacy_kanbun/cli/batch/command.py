@@ -16,8 +16,9 @@ from ...notations import READABLE
 from .. import options
 from .._app import kanbun
 from ..files import clean_exit, report, require_encoding
+from ..japanese_parsers import OWN
 from ..read import FURIGANA
-from .annotation import Reading
+from .annotation import JapaneseReading, Reading
 from .formats import WRITERS, ParquetWriter, Writer
 from .inputs import KINDS, Corpus, Record, find_files, kind_of
 from .job import Job
@@ -50,7 +51,11 @@ def batch_cli(
     furigana: Annotated[str | None, typer.Option(help="none, hard or all (the default).")] = None,
     dictionary: options.Dictionary = None,
     analyse: Annotated[bool, typer.Option("--analyse", help="Also find words and dependencies.")] = False,
-    model: options.Model = "ja_kanbun",
+    translate: options.Translate = False,
+    japanese: Annotated[bool, typer.Option("--japanese", help="The texts are classical or Meiji Japanese.")] = False,
+    senses: options.Senses = False,
+    work: options.Work = None,
+    model: Annotated[str | None, typer.Option(help="Another pipeline's name or folder.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="How many processes; one a core by default.")] = None,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster: its address, or auto.")
@@ -63,13 +68,20 @@ def batch_cli(
     options.require_choice("--style", style, STYLES)
     options.require_choice("--furigana", furigana, FURIGANA)
     require_encoding(encoding)
+    if japanese:
+        for_kanbun = {"from": notation, "style": style, "furigana": furigana, "dictionary": dictionary}
+        _refuse_any(for_kanbun | {"analyse": analyse}, "is for kanbun, and cannot go with --japanese")
+        reading: Reading = JapaneseReading(model or OWN, translate=translate, senses=senses, work=work)
+    else:
+        _refuse_any({"senses": senses, "work": work}, "needs --japanese. For kanbun, --translate gives senses too")
+        dictionary = dictionary and dictionary.resolve()
+        reading = Reading(model or "ja_kanbun", notation, style, furigana, dictionary, analyse, translate)
     job = Job(output.resolve(), _writer_for(output, to))
     corpus = Corpus(_files(inputs, job), field, encoding, part_size)
     if job.writer is ParquetWriter or "parquet" in map(kind_of, corpus.files):
         _require_extra("parquet", "pyarrow")
     if ray:
         _require_extra("ray", "ray")
-    reading = Reading(model, notation, style, furigana, dictionary and dictionary.resolve(), analyse)
     pipeline_for.cache_clear()
     manifest = _settings(reading) | {"format": job.writer.suffix}
     survey = _survey(corpus)
@@ -81,6 +93,11 @@ def batch_cli(
     report(f"Wrote {survey.records - rejected:,} of {survey.records:,} records to {output}.")
     if rejected:
         report(f"Warning: {rejected:,} set aside. The reasons are in {job.rejected}.")
+
+
+def _refuse_any(given: dict[str, object], reason: str) -> None:
+    if name := next(filter(given.get, given), None):
+        raise ValueError(f"--{name} {reason}.")
 
 
 def _writer_for(output: Path, to: str | None) -> type[Writer]:

@@ -52,12 +52,12 @@ def run_task(task: Task) -> Result:
     def docs(places: list[int]) -> Iterator[tuple[Doc, int]]:
         for place in places:
             try:
-                yield task.reading.make_doc(nlp, unread[place].text), place
+                yield task.reading.make_doc(nlp, unread[place]), place
             except ValueError as error:
                 set_aside(place, error)
 
     def write(places: list[int]) -> None:
-        for doc, place in nlp.pipe(docs(places), as_tuples=True):
+        for doc, place in task.reading.run(nlp, docs(places)):
             writer.add(unread[place], doc)
             del unread[place]
 
