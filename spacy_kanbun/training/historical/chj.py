@@ -87,7 +87,7 @@ def _tables(path: Path) -> Iterator[list[_Row]]:
 
 def _table(path: Path) -> list[_Row]:
     """Empty if the file is something else."""
-    lines = (line for line in lines_of(path) if line.strip())
+    lines: Iterator[str] = (line for line in lines_of(path) if line.strip())
     first = next(lines, "")
     lines = chain([first], lines)
     is_plain = "\t" in first and not first.startswith('"')
