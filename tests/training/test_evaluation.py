@@ -33,7 +33,7 @@ def test_right_readings_score_full_marks(evaluate):
     scores = evaluate("test.jsonl", jsonl(ROWS))
     for name in ("BLEU", "chrF", "ROUGE-L", "RIBES", "Kendall's tau", "PMR", "exact order", "exact text", "pass rate"):
         assert scores[name] == 100
-    assert scores["broken conjugation"] == 0
+    assert scores["suspect okurigana"] == 0
 
 
 def test_an_outside_system_is_scored_on_every_sentence(evaluate):

@@ -12,6 +12,8 @@ NOUN_TAIL = re.compile(
 )
 # The forms of す and ず, which make a verb of a character's 音.
 SURU_TAIL = re.compile("(?!すら)[せしすぜじず]")
+# These begin like the particle が or like す, but only a verb or an adjective of its own has them: 肥がる, 豊しく.
+FALSE_TAIL = re.compile("が[らりるれ]|し(?:[くうとまみむめ]|か[らりるれ]|けれ)")
 
 
 class Form(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..kana import is_hiragana, to_hiragana
 from ..kunten import Character
 from .context import Condition, parse_condition
-from .inflection import NOUN_TAIL, SURU_TAIL, Form, forms_of
+from .inflection import FALSE_TAIL, NOUN_TAIL, SURU_TAIL, Form, forms_of
 from .sound_changes import before_suru
 from .spelling import modern_kana, school_kana
 from .tables import Kun, headword_of, kun_readings, on_of
@@ -161,8 +161,14 @@ def endings_after(char: str, furigana: str) -> tuple[Form, ...]:
 
 @lru_cache(CACHE_SIZE)
 def can_take(char: str, okurigana: str) -> bool:
-    """Whether these okurigana belong to any reading of the character. True if the tables have no 訓 for it."""
-    entry = _entry(headword_of(char))
-    if not entry.rows or NOUN_TAIL.match(okurigana) or SURU_TAIL.match(okurigana):
+    """Whether these okurigana belong to any reading of the character. Any character can be a noun, or take す."""
+    if (NOUN_TAIL.match(okurigana) or SURU_TAIL.match(okurigana)) and not FALSE_TAIL.match(okurigana):
         return True
-    return bool(_matches(entry, plain_kana(okurigana)))
+    entry, kana = _entry(headword_of(char)), plain_kana(okurigana)
+    return any(not _is_made_up_causative(entry, form, kana) for form, _, _ in _matches(entry, kana))
+
+
+def _is_made_up_causative(entry: _Entry, form: Form, okurigana: str) -> bool:
+    """Kundoku makes causatives with しむ, so a 未然形 and す must be a verb of its own: 走らす, but not 鎮ます."""
+    is_causative = form.when_alone == "negated" and okurigana.startswith(("す", "せ"), len(form.kana))
+    return is_causative and all(row.okurigana != f"{form.kana}す" for row in entry.rows)

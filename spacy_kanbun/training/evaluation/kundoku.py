@@ -8,11 +8,9 @@ from spacy.language import Language
 
 from ...kundoku.alignment import AlignmentError, align
 from ...kundoku.automaton import reading_order
-from ...kundoku.conjugation import Conjugations, form_before, is_unfinished
 from ...kundoku.kakikudashi import kakikudashi
 from ...kundoku.kunten import Character, is_kanbun, unmarked
-from ...kundoku.segments import PUNCTUATION_KEYS, segments
-from ...ml.samples import NO_KANA, Kind, characters_of, kana_of, steps_of, structure_of
+from ...ml.samples import structure_of
 from ...notations import NotationError, parse
 from ...pipeline.reorderer import REJECTED
 from ...pipeline.storage import get_characters
@@ -99,19 +97,3 @@ def score_confidence(cases: Sequence[Case], outputs: Sequence[Output]) -> dict[s
 def score_constructions(cases: Sequence[Case], outputs: Sequence[Output], labels: Sequence[str]) -> dict[str, float]:
     found = [c.construction in o.constructions for c, o in zip(cases, outputs, strict=True) if c.construction in labels]
     return {"labelled construction found": fmean(found)} if found else {}
-
-
-def breaks_conjugation(characters: Sequence[Character], conjugations: Conjugations) -> bool:
-    """Whether a school-style reading has an auxiliary after the wrong form, or a 未然形 with none after it."""
-    for segment in segments(characters):
-        members = characters_of(segment, characters)
-        key, kana = PUNCTUATION_KEYS[0], NO_KANA
-        for position, role in steps_of(*structure_of(members)):
-            following = kana_of(members[position], role)
-            form = form_before(following, role == Kind.SECOND)
-            if key not in PUNCTUATION_KEYS and (
-                not conjugations.allows(key, kana, form) if form else is_unfinished(kana)
-            ):
-                return True
-            key, kana = segment.keys[position], following
-    return False

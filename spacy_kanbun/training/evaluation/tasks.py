@@ -12,14 +12,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ...historical.unidic import require_unidic
 from ...kundoku.constructions import LABELS
 from ...kundoku.styles import Style
-from ...pipeline.network import NAME, find_network
+from ...pipeline.network import NAME
 from ..corpora import evahan, raw, treebank
 from ..corpora.build import reference_doc
 from ..corpora.files import lines_of, rows_of
 from ..metrics import f_score
-from . import kundoku
+from . import grammar, kundoku
 from .cases import case_of
 
 Scores = dict[str, float]
@@ -74,15 +75,21 @@ def evaluate_readings(
         scores = kundoku.score_readings(cases, outputs) | kundoku.score_confidence(cases, outputs)
         scores |= kundoku.score_constructions(cases, outputs, list(LABELS))
         if style == "school":
-            conjugations = find_network(nlp).inventory.conjugations
-            scores["broken conjugation"] = fmean(
-                kundoku.breaks_conjugation(o.characters, conjugations) for o in outputs
-            )
+            scores |= _grammar_scores(outputs)
     if bertscore:
         from .bertscore import bertscore as score
 
         scores["BERTScore"] = score([o.reading for o in outputs], [case.reference for case in cases], bertscore)
     return scores
+
+
+def _grammar_scores(outputs: Sequence[kundoku.Output]) -> Scores:
+    """Empty without the extra [historical], which brings UniDic."""
+    try:
+        require_unidic()
+    except ImportError:
+        return {}
+    return {"suspect okurigana": fmean(any(grammar.faults(output.characters)) for output in outputs)}
 
 
 def _component_scores(nlp: Language, references: Iterable[Doc]) -> Scores:
