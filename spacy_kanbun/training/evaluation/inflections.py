@@ -111,7 +111,7 @@ def _lexemes(spelling: str, *conjugations: str) -> set[str]:
 
 
 def _verb_endings(stem: str) -> Iterator[tuple[str, Is]]:
-    for a, i, u, e in _ROWS:
+    for a, i, u, e in map(tuple, _ROWS):
         if _lexemes(stem + u, "四段", "五段") and u != "う":
             yield from [*paradigm(a, i, u, u, e, e), (e, Is.PERFECT_BASE), (a, Is.PASSIVE_BASE)]
             yield from ((kana, Is.EUPHONIC) for kana in _EUPHONIC.get(u, ""))
