@@ -15,10 +15,10 @@ import spacy_kanbun.cli  # noqa: F401
 from spacy_kanbun.historical import lexicon_file
 from spacy_kanbun.training.historical import wlsp
 
-# Invented rows: no real lexicon gives these words these codes or names.
+# Invented rows: no real lexicon gives these words these codes or names. No classical text has 電卓.
 TABLE = """\
 lemma	lForm	pos	codes	lemma_id
-鸚鵡	オウム	名詞-普通名詞-一般	1.4599;1.5598	1
+電卓	デンタク	名詞-普通名詞-一般	1.4599;1.5598	1
 ランプ-lamp	ランプ	名詞-普通名詞-一般	1.4599;2.9999	2
 ばかり	バカリ	助詞-副助詞	1.4599	3
 			1.4599	4
@@ -27,8 +27,9 @@ CATEGORIES = (
     "code\tclass\tdivision\tsection\tarticle\tentries\n1.4599\t体\t甲\t中の名\t細の名\t1\n1.5598\t体\t甲\t乙\t丙\t1\n"
 )
 RECORDS = [
-    ("A", "1.4599,01,01,01", "おうむ", "おうむ"),
+    ("A", "1.4599,01,01,01", "電卓", "でんたく"),
     ("A", "1.4599,01,01,02", "－君", "くん"),
+    ("A", "1.4599,01,01,03", "おうむ", "おうむ"),
     ("A", "1.4599,01,99,99", "＊", "＊"),
     ("B", "2.4599,01,01,01", "あう", "あう"),
     ("1", "2.4599,01,01,01", "逢う", "あう"),
@@ -43,7 +44,13 @@ RELEASE = {
     wlsp.MODERN_IDS: "BunruiNo\tLemmaID\n1.4599,体-甲-中の名-細の名,1.4599-01-01-01\t77\n".encode(),
     wlsp.HISTORICAL_IDS: b"BunruiNo\tLemmaID\r\n15598\t77\r\n15598\t78\r\n",
 }
-FROM_RELEASE = {"鸚鵡": ["1.5598", "1.4599"], "君": ["1.4599"], "会う": ["2.4599"], "髙麗狸貉": ["1.5598"]}
+FROM_RELEASE = {
+    "鸚鵡": ["1.4599"],
+    "電卓": ["1.5598", "1.4599"],
+    "君": ["1.4599"],
+    "会う": ["2.4599"],
+    "髙麗狸貉": ["1.5598"],
+}
 
 
 @pytest.fixture(autouse=True)
@@ -86,45 +93,45 @@ def load(**settings):
     return ja_kanbun.load_historical(exclude=["kanbun_translator"], config={"components": {"kanbun_senses": settings}})
 
 
-def parrot(nlp):
-    doc = nlp("鸚鵡を見る。")
-    assert doc[0].text == "鸚鵡"
+def sense(nlp):
+    doc = nlp("電卓を見る。")
+    assert doc[0].text == "電卓"
     return doc[0]._.wlsp, doc[0]._.wlsp_label, doc[0]._.wlsp_is_guess
 
 
 def test_one_command_adds_it_and_another_takes_it_away(tables):
-    before = parrot(load())
+    before = sense(load())
     assert "CC BY-NC-SA 3.0" in add(tables).output
-    assert parrot(load()) == ("1.4599", "細の名", False) != before
-    assert parrot(load(granularity="middle")) == ("1.45", "中の名", False)
-    assert parrot(load(lexicon=False)) == before
+    assert sense(load()) == ("1.4599", "細の名", False) != before
+    assert sense(load(granularity="middle")) == ("1.45", "中の名", False)
+    assert sense(load(lexicon=False)) == before
     assert "Removed" in add("--remove").output
-    assert parrot(load()) == before
+    assert sense(load()) == before
     assert "no lexicon" in add("--remove").output
 
 
 @pytest.mark.parametrize("levels_up", [0, 1, 3])
 def test_tables_are_found_from_above(tables, levels_up):
     add([tables, *tables.parents][levels_up])
-    assert lexicon_file.load(True).codes == {"鸚鵡": ["1.4599", "1.5598"], "ランプ": ["1.4599"]}
+    assert lexicon_file.load(True).codes == {"電卓": ["1.4599", "1.5598"], "ランプ": ["1.4599"]}
 
 
 def test_a_saved_pipeline_does_not_hold_it(tables, tmp_path):
     add(tables)
     nlp = load()
-    assert parrot(nlp)[1] == "細の名"
+    assert sense(nlp)[1] == "細の名"
     nlp.to_disk(tmp_path / "saved")
     assert "細の名".encode() not in nlp.to_bytes()
     add("--remove")
-    assert parrot(spacy.load(tmp_path / "saved"))[0] != "1.4599"
+    assert sense(spacy.load(tmp_path / "saved"))[0] != "1.4599"
 
 
 def test_the_setting_names_another_file(tables, tmp_path):
     add(tables, "--output", tmp_path / "other.json")
     assert not lexicon_file.default_path().exists()
-    assert parrot(load(lexicon=str(tmp_path / "other.json")))[0] == "1.4599"
+    assert sense(load(lexicon=str(tmp_path / "other.json")))[0] == "1.4599"
     with pytest.raises(ValueError, match="no lexicon file"):
-        parrot(load(lexicon=str(tmp_path / "missing.json")))
+        sense(load(lexicon=str(tmp_path / "missing.json")))
 
 
 def test_headwords_become_lexemes_and_get_their_classical_senses_first(clones):
@@ -136,7 +143,7 @@ def test_headwords_become_lexemes_and_get_their_classical_senses_first(clones):
 def test_the_database_alone_is_enough(tmp_path, encoding):
     (tmp_path / wlsp.DATABASE).write_bytes(DATABASE.encode(encoding))
     add(tmp_path)
-    assert lexicon_file.load(True).codes == FROM_RELEASE | {"鸚鵡": ["1.4599"]}
+    assert lexicon_file.load(True).codes == FROM_RELEASE | {"電卓": ["1.4599"]}
 
 
 def test_it_is_downloaded_and_a_failure_keeps_the_old_one(server, clones):
