@@ -19,6 +19,8 @@ vars:
   # How much of each held-out work to mine, and how many bigrams to try (0 for all).
   held_out_characters: 0
   mined_bigrams: 0
+  # The T5 that `train-t5` fine-tunes as a translator: any Hugging Face name or folder.
+  t5: "sonoisa/t5-base-japanese"
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -26,6 +28,8 @@ workflows:
   all: [assets, corpus, pretrain, train, evaluate, package]
   # How the shipped weights are made. Needs the extra [transformers] and the raw text.
   distil: [assets, corpus, pretrain, train, adapt-encoder, train-teacher, label, train-student, evaluate, package]
+  # How the weights for Japanese are made. Needs the extras [train] and [historical], and the Japanese corpora.
+  historical: [train-analyser, train-senses, train-translator, evaluate-historical]
   # Needs the extras [transformers] and [ginza], and the Japanese corpora.
   adapt: [tune-encoder, train-parsers, mine-rules, compare-parsers]
 
@@ -134,6 +138,32 @@ commands:
       - "python -m spacy kanbun evaluate-parser training/japanese/adapted '${vars.data}'"
       - "python -m spacy kanbun evaluate-parser ja_ginza '${vars.data}' --rules training/japanese/mined.txt"
     deps: ["training/japanese/adapted", "training/japanese/unadapted", "training/japanese/mined.txt"]
+
+  - name: train-analyser
+    help: "Train the analyser of classical and Meiji Japanese"
+    script:
+      - "python -m spacy kanbun train-historical analyser configs/historical/analyser.cfg '${vars.data}' training/historical/analyser"
+
+  - name: train-senses
+    help: "Train the sense tagger on that analyser's words"
+    script:
+      - "python -m spacy kanbun train-historical senses configs/historical/senses.cfg '${vars.data}' training/historical/senses --analyser training/historical/analyser"
+
+  - name: train-translator
+    help: "Train the translator on that analyser's words"
+    script:
+      - "python -m spacy kanbun train-historical translator configs/historical/translator.cfg '${vars.data}' training/historical/translator --analyser training/historical/analyser"
+
+  - name: evaluate-historical
+    help: "Score the three on their dev sets"
+    script:
+      - "python -m spacy kanbun evaluate-historical '${vars.data}' --weights training/historical"
+
+  - name: train-t5
+    help: "Fine-tune a T5 as the translator, and score it"
+    script:
+      - "python -m spacy kanbun train-historical t5 configs/historical/t5.cfg '${vars.data}' training/t5 --model.name '${vars.t5}'"
+      - "python -m spacy kanbun evaluate-historical '${vars.data}' --part translator --t5 training/t5"
 
 # `spacy kanbun fetch` converts these: a `dest`'s folder names its format, and its file name the split or work.
 # They are addresses, not `git` assets, because those can pin a branch or tag but no commit.

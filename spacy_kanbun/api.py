@@ -7,6 +7,8 @@ from functools import cache
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+import ja_kanbun
+
 from .kundoku.kunten import Character, plain_text, split_characters
 from .notations import LossWarning, Syntax, dump, scan
 from .notations.losses import describe_skipped
@@ -57,15 +59,22 @@ def translate(kanbun: str | Doc) -> Doc:
     kanbun (str | Doc): Plain or marked text, or a Doc that has been read.
     RETURNS (Doc): The analysed 書き下し文. Its `doc._.modern` is the translation.
     """
-    reader, japanese = _shipped_pipelines()
+    reader, japanese = _shipped_reader(), shipped_pipeline()
     return japanese(to_japanese(japanese, reader(read(reader, kanbun)) if isinstance(kanbun, str) else kanbun))
 
 
 @cache
-def _shipped_pipelines() -> tuple[Language, Language]:
-    import ja_kanbun
+def _shipped_reader() -> Language:
+    return ja_kanbun.load()
 
-    return ja_kanbun.load(), ja_kanbun.load_historical()
+
+@cache
+def shipped_pipeline() -> Language:
+    """The one for Japanese. Each component reads its weights only when it first runs.
+
+    RAISES (ImportError): Without the extra [historical].
+    """
+    return ja_kanbun.load_historical()
 
 
 def make_doc(nlp: Language, characters: Sequence[Character]) -> Doc:

@@ -29,6 +29,9 @@ class Tag(NamedTuple):
         return self.conjugation.endswith(NEGATIVE_AUXILIARIES) or self.conjugation == "助動詞-ヌ"
 
 
+SPACE = Tag("空白")
+
+
 class Word(NamedTuple):
     """
     text (str): As the analyser reads it: today's kanji and hiragana, but historical spelling.

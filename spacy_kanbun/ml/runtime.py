@@ -53,7 +53,8 @@ def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
     """Begin `work` on each item, on several cores. The results come in order, each as soon as it is ready."""
     if len(items) < 2:
         return map(work, items)
-    pool = ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    pool = ThreadPoolExecutor(min(MAX_THREADS, cores or 1))
     results = pool.map(work, items)
     pool.shutdown(wait=False)
     return results
@@ -68,6 +69,8 @@ class Graphs:
     """Named ONNX graphs, each loaded when it is first run."""
 
     def __init__(self, parts: Mapping[str, bytes]) -> None:
+        # ONNX Runtime otherwise reports to its maker over the network, from the moment it is imported.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         self.parts = parts
         self._sessions: dict[str, Any] = {}
 

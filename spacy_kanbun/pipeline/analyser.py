@@ -1,9 +1,8 @@
 """`kanbun_analyser`: words, lemmas, tags and dependencies for classical and Meiji Japanese."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,9 @@ from ..historical.dependencies import CONVENTIONS, Arc, ConventionsName, word_ar
 from ..historical.inflection import dictionary_form
 from ..historical.offsets import Normalized
 from ..historical.rules import Rules
-from ..historical.sentences import sentence_ends
+from ..historical.sentences import read_runs, word_length
 from ..historical.unidic import require_unidic
-from ..historical.words import Sentence, Tag, Word
+from ..historical.words import SPACE, Sentence, Tag, Word
 from ..kundoku.forms import is_kanji
 from ..ml.japanese.analyser import Analyser, Passage
 from .base import map_flat
@@ -26,10 +25,6 @@ from .storage import set_records
 from .trained import TrainedPipe
 
 BUNSETSU = "bunsetsu"
-# Whitespace, and control and zero-width characters, which the dictionary would stop at.
-_UNREAD = r"\s\x00-\x1f\x7f\u200b\u2060\ufeff"
-_READ_RUN, _UNREAD_RUN = re.compile(f"[^{_UNREAD}]+"), re.compile(f"[{_UNREAD}]*")
-_SPACE = Tag("空白")
 _COLUMNS = ["POS", "HEAD", "DEP", "TAG", "MORPH", "LEMMA", "NORM"]
 
 
@@ -78,7 +73,7 @@ class JapaneseAnalyser(TrainedPipe[Analyser, Analysis]):
         written = [text[token.start : end] for token, end in zip(tokens, ends, strict=True)]
         # One ordinary space after a word is not a token in spaCy.
         spaces = [
-            piece[-1] == " " and token.word.tag is not _SPACE for token, piece in zip(tokens, written, strict=True)
+            piece[-1] == " " and token.word.tag is not SPACE for token, piece in zip(tokens, written, strict=True)
         ]
         texts = [piece[: len(piece) - space] for piece, space in zip(written, spaces, strict=True)]
         result = Doc(doc.vocab, words=texts, spaces=spaces, user_data=doc.user_data)
@@ -115,14 +110,13 @@ class JapaneseAnalyser(TrainedPipe[Analyser, Analysis]):
         placed = list(self._placed_words(analysis))
         first = placed[0].start if placed else len(text)
         if first:
-            yield _Token(0, Word("", _SPACE, ""), Arc("SPACE", 0, "dep" if placed else "ROOT"), first if placed else 0)
+            yield _Token(0, Word("", SPACE, ""), Arc("SPACE", 0, "dep" if placed else "ROOT"), first if placed else 0)
         for token, end in zip(placed, [*(token.start for token in placed[1:]), len(text)], strict=False):
             yield token
-            size = end - token.start - _UNREAD_RUN.match(text[token.start : end][::-1]).end()  # type: ignore[union-attr]
-            after = token.start + max(size, 1)
+            after = token.start + word_length(text[token.start : end])
             after += text[after : min(after + 1, end)] == " "
             if after < end:
-                yield _Token(after, Word("", _SPACE, ""), Arc("SPACE", 0, "dep"), token.start)
+                yield _Token(after, Word("", SPACE, ""), Arc("SPACE", 0, "dep"), token.start)
 
     def _placed_words(self, analysis: Analysis) -> Iterator[_Token]:
         at, last = 0, -1
@@ -156,12 +150,12 @@ def _highest_of_each_start(starts: list[int], arcs: list[Arc]) -> Sequence[int]:
 def _passages(normalized: Normalized) -> tuple[list[Passage], list[int]]:
     passages: list[Passage] = []
     origins: list[int] = []
-    for start, end in pairwise([0, *sentence_ends(normalized.text)]):
+    for runs in read_runs(normalized.text):
         text, gaps = "", []
-        for run in _READ_RUN.finditer(normalized.text, start, end):
-            gaps += [len(text)] if text else []
-            text += run[0]
-            origins += normalized.origins[run.start() : run.end()]
+        for start, end, follows_gap in runs:
+            gaps += [len(text)] if text and follows_gap else []
+            text += normalized.text[start:end]
+            origins += normalized.origins[start:end]
         if text:
             passages.append(Passage(text, gaps))
     return passages, origins
@@ -171,7 +165,7 @@ def _passages(normalized: Normalized) -> tuple[list[Passage], list[int]]:
 def _lemma(written: str, read: str, tag: Tag) -> str:
     """The dictionary form, with the kanji that the text has."""
     if not tag.conjugation:
-        return written
+        return read if "《" in written[1:] else written
     base = dictionary_form(read, tag)
     kept = zip(base, read, written, strict=False)
     start = "".join(old if new == same and is_kanji(new) and is_kanji(old) else new for new, same, old in kept)

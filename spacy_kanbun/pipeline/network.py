@@ -1,6 +1,5 @@
 """`kanbun_network`: holds, trains and saves the one network that the other components read."""
 
-import os
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
@@ -45,8 +44,6 @@ class NetworkPipe:
     def __init__(self, name: str, model: Model) -> None:
         self.name = name
         self.model = model
-        # ONNX Runtime otherwise reports to its maker over the network, from the moment it is imported.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
     def __call__(self, doc: Doc) -> Doc:
         return doc

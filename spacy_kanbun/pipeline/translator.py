@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.rewording import untranslatable
-from ..historical.words import Bunsetsu, Sentence, Word
+from ..historical.words import SPACE, Bunsetsu, Sentence, Word
 from ..ml.japanese.t5 import T5Translator
 from ..ml.japanese.translator import Translation, Translator
 from ..ml.japanese.weights import Weights
@@ -86,8 +86,8 @@ def _left_as_it_is(tokens: Sequence[Token]) -> list[str]:
 
 def _token_modern(token: Token) -> str:
     """Whitespace stays, so the translation has the lines of the original."""
-    if token.is_space:
-        return token.text
+    if token.tag_ == SPACE.pos:
+        return "".join(filter(str.isspace, token.text))
     stored = token.doc.user_data
     # Looked up by character, in case tokens have been merged since.
     text = "".join(stored.get(("._.", MODERN, at, None), "") for at in range(token.idx, token.idx + len(token)))

@@ -5,10 +5,10 @@ from torch import Tensor, nn
 
 from ...historical.words import ROLES
 from ..alphabet import Alphabet
+from ..inventory import FORBIDDEN
 from ..japanese.analyser import SENTENCE_START
 from .encoders import LSTMEncoder
 from .layers import Context, Linear, Pointer, SequenceDropout, is_real, projection, select
-from .order_head import IMPOSSIBLE
 
 HINT_WIDTH = MEANING_WIDTH = 48
 
@@ -50,7 +50,7 @@ class WordNetwork(nn.Module):
         words = self.parsing(words, lengths)
         places = torch.arange(words.shape[1])
         is_possible = (places[None, :] > places[:, None])[None] & is_real(words, lengths)[:, None, :]
-        arcs = self.arcs(words).masked_fill(~is_possible, IMPOSSIBLE)
+        arcs = self.arcs(words).masked_fill(~is_possible, FORBIDDEN)
         # Strictly the last word has no head; its own state stands in, so that padding plays no part.
         heads = select(words, torch.maximum(arcs.argmax(-1), places[None, :]))
         return self.opens(words)[..., 0].float(), arcs, self.roles(torch.cat([words, heads], dim=-1)).float()

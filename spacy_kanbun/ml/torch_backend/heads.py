@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ..inventory import Inventory
+from ..inventory import FORBIDDEN, Inventory
 from ..samples import Sample
 from .batches import padded, tag_targets
 from .layers import Context, Linear, Pointer, SequenceDropout, cross_entropy, is_real, projection, select
-from .order_head import IMPOSSIBLE
 
 
 class Tagger(nn.Module):
@@ -40,7 +39,7 @@ class SyntaxHead(nn.Module):
     def forward(self, states: Tensor, lengths: Tensor, heads: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
         """Scores for parts of speech, heads, and the relation to the given or the best head."""
         states = self.context(self.narrow(states), lengths)
-        arcs = self.arcs(states).masked_fill(~is_real(states, lengths)[:, None, :], IMPOSSIBLE).log_softmax(-1)
+        arcs = self.arcs(states).masked_fill(~is_real(states, lengths)[:, None, :], FORBIDDEN).log_softmax(-1)
         heads = arcs.argmax(-1) if heads is None else heads
         positions = torch.arange(states.shape[1])
         side = torch.stack([heads < positions, heads > positions], dim=-1).to(states.dtype) * 4

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ..inventory import Inventory
+from ..inventory import FORBIDDEN, Inventory
 from ..order import MARK_TAGS, marks_of
 from ..samples import UNLABELLED, Kind, Sample
 from ..trees import CONTINUATION
 from .batches import padded, tag_targets
 from .layers import Linear, Pointer, cross_entropy, is_real, projection
 
-IMPOSSIBLE = -1e4
 # From the lowest in the stack to the highest.
 AUXILIARY_TASKS = ("segmentation", "pos", "arc", "type")
 
@@ -81,7 +80,7 @@ class OrderHead(nn.Module):
         if not self.tags_marks:
             positions = torch.arange(states.shape[1])
             possible = (positions[None, :] > positions[:, None]) & is_real(states, lengths)[:, None, :]
-            returns = returns.masked_fill(~possible, IMPOSSIBLE)
+            returns = returns.masked_fill(~possible, FORBIDDEN)
         return self.kinds(states).float().log_softmax(-1), returns.log_softmax(-1), self.memory(states)
 
     def loss(self, kinds: Tensor, returns: Tensor, samples: Sequence[Sample]) -> Tensor:

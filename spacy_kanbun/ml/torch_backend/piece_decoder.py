@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
+from ..inventory import FORBIDDEN
 from ..japanese.translator import ACTIONS, BEAM, COMMON_PIECES, NOTHING
 from . import quantized
 from .layers import Linear, SequenceDropout
-from .order_head import IMPOSSIBLE
 
 _MOVE_WIDTH = 32
 
@@ -57,7 +57,7 @@ class PieceDecoder(nn.Module):
         queries = self._queries(hidden, inputs)
         common = torch.arange(min(COMMON_PIECES, self.next.num_embeddings))
         asked = self.piece_queries(queries)
-        own = (self.next(own_pieces) @ asked[..., None])[..., 0].masked_fill(own_pieces == NOTHING, IMPOSSIBLE)
+        own = (self.next(own_pieces) @ asked[..., None])[..., 0].masked_fill(own_pieces == NOTHING, FORBIDDEN)
         scores = torch.cat([asked @ self.next(common).T, own], dim=-1).log_softmax(-1)
         rows = torch.cat([common.expand(own_pieces.shape[0], -1), own_pieces], dim=-1)
         best, places = scores[:, ACTIONS:].topk(BEAM + 1)

@@ -1,13 +1,13 @@
 """Running no more of the pipeline for Japanese than is wanted."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import tee
 from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from ...api import shipped_pipeline
 from ...pipeline.handover import to_japanese
 from ...pipeline.senses import SENSES
 from ...pipeline.translator import MODERN
@@ -38,17 +38,6 @@ class Meanings(NamedTuple):
 
 
 BOTH = Meanings(senses=True, translation=True)
-
-
-@cache
-def shipped_pipeline() -> Language:
-    """Each component reads its weights only when it first runs.
-
-    RAISES (ImportError): Without the extra [historical].
-    """
-    import ja_kanbun
-
-    return ja_kanbun.load_historical()
 
 
 def make_doc(nlp: Language, text: Text) -> Doc:

@@ -16,6 +16,7 @@ from ...historical import unidic
 from ...historical.rules import Rules
 from ...historical.words import ROLES, Tag
 from ...ml.alphabet import FIRST_CHARACTER_ROW, UNKNOWN_ROW, Alphabet
+from ...ml.inventory import FORBIDDEN
 from ...ml.japanese.analyser import HINT_FIELDS, INSIDE, SENTENCE_START, WORD_START, Analyser, hint_names, lexeme_key
 from ...ml.runtime import Graphs
 from ...ml.samples import UNLABELLED
@@ -23,7 +24,6 @@ from ...ml.torch_backend.analyser import MEANING_WIDTH, CharacterNetwork, WordNe
 from ...ml.torch_backend.batches import padded
 from ...ml.torch_backend.export import to_onnx
 from ...ml.torch_backend.layers import cross_entropy
-from ...ml.torch_backend.order_head import IMPOSSIBLE
 from ...ml.torch_backend.vectors import initialize_vectors
 from .corpora import OPENCHJ, Corpora
 from .loop import Student
@@ -151,14 +151,14 @@ class AnalyserStudent(Student[Item, Analyser]):
         allowed = torch.from_numpy(np.stack([self._allowed(word.pattern) for word in labels]))
         losses = {
             "boundaries": 2 * cross_entropy(boundaries, padded(map(_boundaries, edges, [at for _, at in batch]))),
-            "tags": -tags[is_word].log_softmax(-1).masked_fill(~allowed, IMPOSSIBLE).logsumexp(-1).sum(),
+            "tags": -tags[is_word].log_softmax(-1).masked_fill(~allowed, FORBIDDEN).logsumexp(-1).sum(),
         }
         rivals = [self._rivals(word) for word in labels]
         if any(rivals):
             candidates = padded(filter(None, rivals))
             meanings = self.words.meaning(words[is_word][torch.tensor(list(map(bool, rivals)))])
             scores = (self.homonyms(candidates.clamp(min=0)) * meanings[:, None]).sum(-1).float()
-            losses["lexemes"] = -scores.masked_fill(candidates < 0, IMPOSSIBLE).log_softmax(-1)[:, 0].sum()
+            losses["lexemes"] = -scores.masked_fill(candidates < 0, FORBIDDEN).log_softmax(-1)[:, 0].sum()
         if parsed := [row for row, example in enumerate(examples) if example.bunsetsu]:
             longest = int(lengths[parsed].max())
             losses |= self._link_losses(words[parsed, :longest], lengths[parsed], [examples[row] for row in parsed])

@@ -9,13 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from ...ml.alphabet import Ints
+from ...ml.inventory import FORBIDDEN
 from ...ml.japanese.features import Features
 from ...ml.japanese.senses import Options, SenseTagger
 from ...ml.runtime import Graphs, stacked
 from ...ml.torch_backend.batches import padded
 from ...ml.torch_backend.export import to_onnx
 from ...ml.torch_backend.layers import Linear, SequenceDropout
-from ...ml.torch_backend.order_head import IMPOSSIBLE
 from ...ml.torch_backend.word_encoder import WordEncoder
 from .loop import Student
 from .sense_corpus import SETTLED, Analysed
@@ -111,7 +111,7 @@ class SenseStudent(Student[Item, SenseTagger]):
         vectors = self.codes(padded((o.code_rows for o in options), 0)) + self.senses(
             padded((o.sense_rows for o in options), 0)
         )
-        priors = padded((found.priors for found in options), IMPOSSIBLE)  # type: ignore[arg-type, misc]
+        priors = padded((found.priors for found in options), FORBIDDEN)  # type: ignore[arg-type, misc]
         scores = (vectors * queries[:, None]).sum(-1).float() + priors
         each = nn.functional.cross_entropy(scores, torch.tensor(targets), reduction="none")
         losses = {"senses": each @ torch.tensor(weights)}
