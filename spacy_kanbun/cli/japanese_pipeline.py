@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from spacy.language import Language
 
 from ..historical.dependencies import CONVENTIONS
 from ..historical.rules import Rules
+from ..historical.senses import Granularity
 from ..render.japanese.analysis import SENSE_TAGGER, Meanings
 from .japanese_parsers import OWN, load_parser
+from .options import require_choice
 
 _NORMALIZER, _ANALYSER = "kanbun_normalizer", "kanbun_analyser"
+
+
+def require_known_settings(conventions: str | None, granularity: str | None) -> None:
+    require_choice("--conventions", conventions, CONVENTIONS)
+    require_choice("--granularity", granularity, get_args(Granularity))
 
 
 def load_japanese(

@@ -37,6 +37,15 @@ Work = Annotated[
     str | None,
     typer.Option(metavar="TITLE", help="The work that the text is from, which guides senses and translation."),
 ]
+Granularity = Annotated[
+    str | None, typer.Option(help="Senses as fine codes (1.1641, the default) or middle ones (1.16).")
+]
+Conventions = Annotated[
+    str | None, typer.Option(help="The treebank that the trees follow: meiji (the default) or gsd.")
+]
+Classical = Annotated[
+    bool, typer.Option("--classical", help="Normalise the characters, but keep classical kana and spellings.")
+]
 Layers = Annotated[
     str | None,
     typer.Option(help=f"What to print, parted by commas: {', '.join(LAYERS)}, kundoku.", rich_help_panel=_HANDOUT),

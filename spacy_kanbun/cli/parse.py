@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..historical.dependencies import CONVENTIONS
-from ..historical.senses import Granularity
 from ..notations.detection import file_format
 from ..render import FORMATS
 from ..render.content import require_japanese_layers, require_length
@@ -22,7 +20,7 @@ from ._app import kanbun
 from .destination import Destination
 from .files import Input, clean_exit, progress_bar
 from .japanese_parsers import NAMES, OWN
-from .japanese_pipeline import load_japanese, load_normalizer
+from .japanese_pipeline import load_japanese, load_normalizer, require_known_settings
 from .mine_rules import RuleFiles
 from .read import collect_garbage_rarely
 
@@ -42,16 +40,10 @@ def parse_cli(
     senses: options.Senses = False,
     translate: options.Translate = False,
     work: options.Work = None,
-    granularity: Annotated[
-        str | None, typer.Option(help="Senses as fine codes (1.1641, the default) or middle ones (1.16).")
-    ] = None,
-    conventions: Annotated[
-        str | None, typer.Option(help="The treebank that the trees follow: meiji (the default) or gsd.")
-    ] = None,
+    granularity: options.Granularity = None,
+    conventions: options.Conventions = None,
     rules: RuleFiles = None,
-    classical: Annotated[
-        bool, typer.Option("--classical", help="Normalise the characters, but keep classical kana and spellings.")
-    ] = False,
+    classical: options.Classical = False,
     model: Annotated[str, typer.Option(help=f"The parser: {NAMES}.")] = OWN,
     encoding: options.Encoding = None,
     layers: options.Layers = None,
@@ -64,8 +56,7 @@ def parse_cli(
     destination = Destination(
         to, output, "conllu", TARGETS, layers=layers, blanks=blanks, title=title, paper=paper, size=size
     )
-    options.require_choice("--granularity", granularity, get_args(Granularity))
-    options.require_choice("--conventions", conventions, CONVENTIONS)
+    require_known_settings(conventions, granularity)
     wanted = _wanted(destination, Meanings(senses or bool(granularity), translate or to == "translation"))
     source = Input(file, text, encoding)
     inputs = [source.status, *(path.stat() for path in rules or ())]

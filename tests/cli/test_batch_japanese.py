@@ -65,3 +65,26 @@ def test_options_for_the_other_kind_of_text_are_refused(batch):
 @pytest.mark.parametrize("option", ["--japanese", "--translate"])
 def test_without_the_extra(batch, option):
     assert "[historical]" in batch(KANBUN, ".jsonl", option)
+
+
+def test_the_settings_of_parse(batch, tmp_path):
+    rules = tmp_path / "rules.txt"
+    rules.write_text("學問 → 勉学", encoding="utf-8")
+    options = ["--rules", rules, "--granularity", "middle", "--conventions", "gsd", "--classical"]
+    [record] = batch([{"text": "學問に思ふ"}], ".jsonl", "--japanese", *options)
+    expected = json.loads(run("parse", "--text", "學問に思ふ", "--to", "jsonl", *options).stdout)
+    del expected["version"]
+    assert {name: record[name] for name in expected} == expected
+    assert record["normalized"] == "勉学に思ふ"
+    assert "--rules needs --japanese" in batch(KANBUN, ".jsonl", "--rules", rules)
+    assert "Choose from fine, middle" in batch(JAPANESE, ".jsonl", "--japanese", "--granularity", "coarse")
+
+
+def test_a_job_does_not_resume_with_other_rules(tmp_path):
+    (tmp_path / "corpus.txt").write_text("學問を好む", encoding="utf-8")
+    rules = tmp_path / "rules.txt"
+    command = ["batch", tmp_path / "corpus.txt", "-o", tmp_path / "out", "--japanese", "--rules", rules, "--workers", 1]
+    rules.write_text("學問 → 勉学", encoding="utf-8")
+    assert run(*command).exit_code == run(*command).exit_code == 0
+    rules.write_text("學問 → 学び", encoding="utf-8")
+    assert "differs in: rules" in run(*command).stderr

@@ -1,7 +1,7 @@
 """What a batch runs on each text, and what it writes about it. A new mode or field is added here alone."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import tee
 from pathlib import Path
@@ -40,6 +40,11 @@ class Reading:
     dictionary: Path | None = None
     analyse: bool = False
     translate: bool = False
+
+    @property
+    def files(self) -> dict[str, Sequence[Path]]:
+        """The settings that name files, whose content counts and not their place."""
+        return {"dictionary": [self.dictionary] if self.dictionary else []}
 
     def load(self) -> Language:
         nlp = load_pipeline(self.model, self.dictionary, False, style=self.style, furigana=self.furigana)
@@ -99,13 +104,21 @@ class JapaneseReading(Reading):
     model: str = OWN
     senses: bool = False
     work: str | None = None
+    rules: tuple[Path, ...] = ()
+    classical: bool = False
+    conventions: str | None = None
+    granularity: str | None = None
+
+    @property
+    def files(self) -> dict[str, Sequence[Path]]:
+        return {"rules": self.rules}
 
     @property
     def meanings(self) -> Meanings:
-        return Meanings(self.senses, self.translate)
+        return Meanings(self.senses or bool(self.granularity), self.translate)
 
     def load(self) -> Language:
-        return load_japanese(self.model, self.meanings)
+        return load_japanese(self.model, self.meanings, self.rules, self.classical, self.conventions, self.granularity)
 
     def make_doc(self, nlp: Language, record: Record) -> Doc:
         own = json.loads(record.meta).get("work")

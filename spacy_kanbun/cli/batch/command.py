@@ -17,6 +17,8 @@ from .. import options
 from .._app import kanbun
 from ..files import clean_exit, report, require_encoding
 from ..japanese_parsers import OWN
+from ..japanese_pipeline import require_known_settings
+from ..mine_rules import RuleFiles
 from ..read import FURIGANA
 from .annotation import JapaneseReading, Reading
 from .formats import WRITERS, ParquetWriter, Writer
@@ -55,6 +57,10 @@ def batch_cli(
     japanese: Annotated[bool, typer.Option("--japanese", help="The texts are classical or Meiji Japanese.")] = False,
     senses: options.Senses = False,
     work: options.Work = None,
+    granularity: options.Granularity = None,
+    conventions: options.Conventions = None,
+    rules: RuleFiles = None,
+    classical: options.Classical = False,
     model: Annotated[str | None, typer.Option(help="Another pipeline's name or folder.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="How many processes; one a core by default.")] = None,
     ray: Annotated[
@@ -68,12 +74,21 @@ def batch_cli(
     options.require_choice("--style", style, STYLES)
     options.require_choice("--furigana", furigana, FURIGANA)
     require_encoding(encoding)
+    require_known_settings(conventions, granularity)
+    for_japanese: dict[str, Any] = {
+        "senses": senses,
+        "work": work,
+        "granularity": granularity,
+        "conventions": conventions,
+        "rules": tuple(path.resolve() for path in rules or ()),
+        "classical": classical,
+    }
     if japanese:
         for_kanbun = {"from": notation, "style": style, "furigana": furigana, "dictionary": dictionary}
         _refuse_any(for_kanbun | {"analyse": analyse}, "is for kanbun, and cannot go with --japanese")
-        reading: Reading = JapaneseReading(model or OWN, translate=translate, senses=senses, work=work)
+        reading: Reading = JapaneseReading(model or OWN, translate=translate, **for_japanese)
     else:
-        _refuse_any({"senses": senses, "work": work}, "needs --japanese. For kanbun, --translate gives senses too")
+        _refuse_any(for_japanese, "needs --japanese" + ". For kanbun, --translate gives senses too" * senses)
         dictionary = dictionary and dictionary.resolve()
         reading = Reading(model or "ja_kanbun", notation, style, furigana, dictionary, analyse, translate)
     job = Job(output.resolve(), _writer_for(output, to))
@@ -132,7 +147,9 @@ def _settings(reading: Reading) -> dict[str, Any]:
         "model version": pipeline_for(reading).meta["version"],
         "release": version("ja-kanbun"),
     }
-    return settings | {"dictionary": reading.dictionary and hashlib.sha256(reading.dictionary.read_bytes()).hexdigest()}
+    return settings | {
+        name: [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths] for name, paths in reading.files.items()
+    }
 
 
 def _digest(part: list[Record]) -> bytes:
