@@ -84,3 +84,41 @@ def test_nesting_past_the_limit_gets_a_short_message(text, cause):
 def test_a_return_past_the_limit_is_refused(shipped):
     with pytest.raises(ValueError, match="over 1000 characters"):
         shipped(spacy_kanbun.read(shipped, "不[レ]" * 1001 + "知"))
+
+
+@pytest.mark.parametrize("sign", "\"'＂＇")
+@pytest.mark.parametrize(
+    "text", ["子曰、「学而時習之。不亦説乎。」王読書。", "王曰、「子曰、『不知。』」", "王曰、「善」。"]
+)
+def test_straight_quotation_marks(shipped, sign, text):
+    inner = "'" if sign == '"' else '"'
+    table = str.maketrans("「」『』", sign * 2 + inner * 2)
+    clean, typed = shipped(text), shipped(text.translate(table))
+    assert typed._.kakikudashi == clean._.kakikudashi.translate(table)
+    assert [sentence.start for sentence in typed.sents] == [sentence.start for sentence in clean.sents]
+
+
+def test_an_apostrophe_opens_no_quotation(shipped):
+    text = "王曰、'不知。'"
+    assert shipped(f"Li's {text}")._.kakikudashi == f"Li's {shipped(text)._.kakikudashi}"
+
+
+@pytest.mark.parametrize(
+    "title", ["【学而第一】\n", "【為政第二】", "為政第二\n", "　『論語』\r\n", "《戦国策》\n", "（論語）\n", "第三\n"]
+)
+@pytest.mark.parametrize("text", ["不入虎穴、不得虎子。", "学而時習之不亦説乎有朋自遠方来不亦楽乎"])
+def test_a_title_is_kept_and_not_read(shipped, title, text):
+    assert shipped(f"{title}{text}\n" * 2)._.kakikudashi == f"{title}{shipped(text)._.kakikudashi}\n" * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("【読[レ]書】", "【書を読む】"),
+        ("【為(ゐ)政第二】", "【為政第二】"),
+        ("『不読書。』", "『書を読まず。』"),
+        ("「不読書」", "「書を読まず」"),
+    ],
+)
+def test_what_counts_as_a_title(shipped, text, expected):
+    assert shipped(spacy_kanbun.read(shipped, text))._.kakikudashi == expected

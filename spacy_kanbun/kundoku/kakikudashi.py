@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from .automaton import transduce
 from .kana import to_hiragana
-from .kunten import BRACKETS, CLOSERS, PUNCTUATION, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from .kunten import BRACKETS, CLOSERS, PUNCTUATION, SENTENCE_ENDS, Character, is_kanbun, is_readable, paired_texts
 
-_SIGNS = frozenset([*PUNCTUATION, *BRACKETS, *CLOSERS, '"'])
+_SIGNS = frozenset([*PUNCTUATION, *BRACKETS, *CLOSERS])
 _FINAL_PARTICLE = re.compile("(?:(?<!こ)と|を|に|(?<!も)の|は|より)$")
 
 
@@ -38,6 +38,7 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
     openers: list[int] = []
     kutoten = ""
     furthest = -1
+    texts = paired_texts(characters)
     for index in transduce(characters):
         character = characters[index]
         if index > furthest:
@@ -58,14 +59,13 @@ def pieces(characters: Sequence[Character]) -> list[Piece]:
         elif character.pause:
             piece.kana += "、"
 
-        if character.text not in _SIGNS:
+        if texts[index] not in _SIGNS:
             result.append(piece)
             continue
-        is_quote = character.text == '"'
-        if character.text in BRACKETS or (is_quote and not (openers and characters[openers[-1]].text == '"')):
+        if texts[index] in BRACKETS:
             openers.append(index)
-        elif (character.text in CLOSERS or is_quote) and result:
-            _close_bracket(result, openers.pop() if openers else -1, piece, characters)
+        elif texts[index] in CLOSERS and result:
+            _close_bracket(result, openers.pop() if openers else -1, piece, texts)
             continue
         elif character.text in PUNCTUATION and result:
             result[-1].kana = result[-1].kana.removesuffix("、")
@@ -100,7 +100,7 @@ def _with_spaces_in_place(result: list[Piece], characters: Sequence[Character]) 
     return placed
 
 
-def _close_bracket(result: list[Piece], opener: int, closer: Piece, characters: Sequence[Character]) -> None:
+def _close_bracket(result: list[Piece], opener: int, closer: Piece, texts: Sequence[str]) -> None:
     """Close a bracket before what is read from outside it, and move a final particle out of it."""
     end = len(result)
     while result[end - 1].index < opener:
@@ -109,10 +109,10 @@ def _close_bracket(result: list[Piece], opener: int, closer: Piece, characters: 
     while last > 0 and result[last].base in PUNCTUATION:
         last -= 1
     ends_sentence = result[end - 1].base in SENTENCE_ENDS
-    following = characters[closer.index + 1].text if closer.index + 1 < len(characters) else " "
+    following = texts[closer.index + 1] if closer.index + 1 < len(texts) else " "
     stop = "。" if ends_sentence and following not in PUNCTUATION else ""
     particle = _FINAL_PARTICLE.search(result[last].kana)
-    if result[last].base in CLOSERS and result[last].kana == "と。":
+    if texts[result[last].index] in CLOSERS and result[last].kana == "と。":
         # Speech that ends in quoted speech closes both.
         closer.kana = "と" + "。" * (following not in PUNCTUATION)
     elif particle and (particle[0] == "と" or (last == end - 1 and (end < len(result) or is_readable(following)))):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -17,6 +18,8 @@ COMMAS = frozenset("、､，,；;：:︐︑︓︔︰﹐﹑﹔﹕")
 PUNCTUATION = COMMAS | SENTENCE_ENDS
 BRACKETS = dict(zip("「『“‘《〈（(【〔［[｢〝﹁﹃", "」』”’》〉）)】〕］]｣〟﹂﹄", strict=True))
 CLOSERS = frozenset(BRACKETS.values())
+# The same sign opens and closes these.
+STRAIGHT_QUOTES = frozenset("\"'＂＇")
 
 _CHARACTER = re.compile("(?s).[\ufe00-\ufe0f\U000e0100-\U000e01ef]*")
 
@@ -91,6 +94,24 @@ def unmarked(text: str) -> list[Character]:
 def plain_text(characters: list[Character]) -> str:
     """The text without its kunten."""
     return "".join(character.text for character in characters)
+
+
+def paired_texts(characters: Sequence[Character]) -> list[str]:
+    """Each character's text, with straight quotation marks as “ or ”. An apostrophe opens nothing."""
+    texts = [character.text for character in characters]
+    if STRAIGHT_QUOTES.isdisjoint(texts):
+        return texts
+    opened: list[str] = []
+    for index, text in enumerate(texts):
+        if text in LINE_BREAKS:
+            opened.clear()
+        elif opened and text == opened[-1]:
+            texts[index] = "”"
+            opened.pop()
+        elif text in STRAIGHT_QUOTES and not (index and texts[index - 1].isascii() and texts[index - 1].isalpha()):
+            texts[index] = "“"
+            opened.append(text)
+    return texts
 
 
 def is_private_use(char: str) -> bool:

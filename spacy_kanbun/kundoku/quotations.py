@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from .automaton import transduce
 from .forms import fold
-from .kunten import BRACKETS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun
+from .kunten import BRACKETS, COMMAS, LINE_BREAKS, SENTENCE_ENDS, Character, is_kanbun, paired_texts
 
-_QUOTES = {opener: BRACKETS[opener] for opener in "「『“‘｢〝﹁﹃"} | {'"': '"'}
+_QUOTES = {opener: BRACKETS[opener] for opener in "「『“‘｢〝﹁﹃"}
 _SIGNS = frozenset([*_QUOTES, *_QUOTES.values()])
 _SPEECH_VERBS = frozenset(map(fold, "曰云言謂問対答語告称道謳歌為"))
 
 
 def close_quotations(characters: Sequence[Character]) -> None:
     """Give each quoted speech one と, at its end, where its sentences may each have been given their own."""
-    if _SIGNS.isdisjoint(character.text for character in characters):
+    texts = paired_texts(characters)
+    if _SIGNS.isdisjoint(texts):
         return
     # Each open quotation's closing sign, start, and whether it is speech.
     opened: list[tuple[str, int, bool]] = []
@@ -21,25 +22,25 @@ def close_quotations(characters: Sequence[Character]) -> None:
     last_read: tuple[int, bool] | None = None
     has_closed_speech = False
     for index in transduce(characters):
-        character = characters[index]
-        if opened and character.text == opened[-1][0]:
+        character, text = characters[index], texts[index]
+        if opened and text == opened[-1][0]:
             _, start, is_speech = opened.pop()
             if is_speech and last_read and last_read[0] > start:
                 _set_closing(characters[last_read[0]], last_read[1], wanted=True)
             last_read, has_closed_speech = None, is_speech
-        elif character.text in _QUOTES:
-            opened.append((_QUOTES[character.text], index, _follows_speech_verb(characters, index)))
-        elif character.text in _SIGNS and last_read and characters[index - 1].text in SENTENCE_ENDS:
+        elif text in _QUOTES:
+            opened.append((_QUOTES[text], index, _follows_speech_verb(characters, index)))
+        elif text in _SIGNS and last_read and characters[index - 1].text in SENTENCE_ENDS:
             # The end of a speech that began on an earlier line.
             _set_closing(characters[last_read[0]], last_read[1], wanted=True)
             last_read = None
-        elif character.text in LINE_BREAKS:
+        elif text in LINE_BREAKS:
             opened.clear()
-        elif character.text in SENTENCE_ENDS:
+        elif text in SENTENCE_ENDS:
             if last_read and (opened or has_closed_speech):
                 _set_closing(characters[last_read[0]], last_read[1], wanted=False)
             has_closed_speech = False
-        elif is_kanbun(character.text) and not character.silent:
+        elif is_kanbun(text) and not character.silent:
             last_read = (index, index in begun)
             begun.add(index)
 

@@ -8,7 +8,16 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..kundoku.kunten import CLOSERS, LINE_BREAKS, PUNCTUATION, SENTENCE_ENDS, Character, is_kanbun, is_readable
+from ..kundoku.kunten import (
+    CLOSERS,
+    LINE_BREAKS,
+    PUNCTUATION,
+    SENTENCE_ENDS,
+    Character,
+    is_kanbun,
+    is_readable,
+    paired_texts,
+)
 from ..kundoku.numbering import numbering_length
 from ..kundoku.segments import STOP, Segment, runs
 from ..ml.samples import tied_to_previous
@@ -105,12 +114,9 @@ def _must_run_on(characters: list[Character], tied: list[bool], index: int) -> b
 
 
 def _sentence_starts(characters: list[Character], tied: list[bool]) -> Iterator[int]:
-    ended, quoted = True, False
-    for index, character in enumerate(characters):
-        text = character.text
-        closes_quote = quoted and text == '"'
-        quoted ^= text == '"'
-        if ended and (not index or not (text in _TRAILING or closes_quote or text.isspace() or (tied and tied[index]))):
+    ended = True
+    for index, (character, text) in enumerate(zip(characters, paired_texts(characters), strict=True)):
+        if ended and (not index or not (text in _TRAILING or text.isspace() or (tied and tied[index]))):
             yield index
             ended = False
         if text in _ENDS or character.kutoten == STOP:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..kundoku.automaton import reading_order
-from ..kundoku.kunten import BRACKETS, LINE_BREAKS, SENTENCE_ENDS, Character
+from ..kundoku.kunten import BRACKETS, LINE_BREAKS, SENTENCE_ENDS, Character, paired_texts
 
 _TRAILERS = SENTENCE_ENDS | frozenset(BRACKETS.values())
 
@@ -23,11 +23,12 @@ def lines(characters: Sequence[Character]) -> list[range]:
 def sentences(characters: Sequence[Character]) -> list[range]:
     """Where the sentences are, going by punctuation alone, so that the marks may be invalid."""
     result = []
+    texts = paired_texts(characters)
     for line in lines(characters):
         start, ended = line.start, False
         for index in line:
             character = characters[index]
-            if ended and character.text not in _TRAILERS:
+            if ended and texts[index] not in _TRAILERS:
                 result.append(range(start, index))
                 start, ended = index, False
             ended = ended or character.text in SENTENCE_ENDS or character.kutoten in SENTENCE_ENDS

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...kundoku.automaton import MarkError, find_errors, transduce
-from ...kundoku.kunten import BRACKETS, CLOSERS, COMMAS, LINE_BREAKS, Character, is_kanbun, unmarked
+from ...kundoku.kunten import BRACKETS, CLOSERS, COMMAS, LINE_BREAKS, Character, is_kanbun, paired_texts, unmarked
 from ...kundoku.quotations import close_quotations
 from ...notations import dump
 from ..prose import Word, kakikudashi_words
@@ -48,15 +48,16 @@ def passages(characters: Sequence[Character], context: str = "") -> list[Passage
     text = [*unmarked(context), *characters]
     offset = len(text) - len(characters)
     starts = [offset, *(offset + start for start in _sentence_starts(characters)[1:])]
+    paired = paired_texts(text)
     opened: list[str] = []
     result = []
     for start, end in pairwise([0, *starts, len(text)]):
         if start >= offset and start < end:
             result.append(Passage(text[start:end], "".join(opened[-MAX_DEPTH:])))
         for index in range(start, end):
-            char = text[index].text
+            char = paired[index]
             if char in BRACKETS:
-                opened.append("".join(map(_introducing, text[max(0, index - 2) : index])) + char)
+                opened.append("".join(map(_introducing, text[max(0, index - 2) : index])) + text[index].text)
             elif char in LINE_BREAKS:
                 opened.clear()
             elif char in CLOSERS and opened:
