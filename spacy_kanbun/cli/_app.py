@@ -1,7 +1,5 @@
-"""The `spacy kanbun` command group."""
+"""What the commands register themselves with."""
 
 import typer
-from spacy.cli import app
 
-kanbun = typer.Typer(name="kanbun", help="Read classical Chinese as Japanese.", no_args_is_help=True)
-app.add_typer(kanbun)
+kanbun = typer.Typer()

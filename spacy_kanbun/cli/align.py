@@ -35,7 +35,9 @@ def align_cli(
         typer.Argument(help="Pairs as TSV, CSV or JSONL; standard input if there is none.", show_default=False),
     ] = None,
     text: Annotated[str | None, typer.Option("--text", "-t", help="One kanbun text, in place of a file.")] = None,
-    reading: Annotated[str | None, typer.Option("--reading", "--kakikudashi", "-r", help="Its 書き下し文.")] = None,
+    reading: Annotated[
+        str | None, typer.Option("--reading", "--kakikudashi", "-r", callback=options.as_typed, help="Its 書き下し文.")
+    ] = None,
     to: options.To = None,
     output: options.Output = None,
     encoding: options.Encoding = None,

@@ -3,7 +3,6 @@
 import codecs
 import io
 import os
-import re
 import secrets
 import shutil
 import stat
@@ -74,8 +73,6 @@ class Input:
     def __init__(self, path: Path | None, text: str | None = None, encoding: str | None = None) -> None:
         if path is not None and text is not None:
             raise ValueError("Give either a file or --text, not both.")
-        if text is not None and re.search("[\ud800-\udfff]", text):
-            raise ValueError("--text is not in the terminal's encoding. Put the text in a file.")
         self.path = None if path == Path("-") else path
         self.text = text
         self.encoding = encoding

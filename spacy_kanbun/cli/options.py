@@ -12,10 +12,21 @@ from ..render import FORMATS, LAYERS, PAPERS
 TARGETS = [*NOTATIONS, *FORMATS]
 _HANDOUT = "Handouts (html, docx, pdf)"
 
+
+def as_typed(text: str | None) -> str | None:
+    """In the C locale, Python leaves an argument's UTF-8 undecoded."""
+    try:
+        return text and text.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise typer.BadParameter("It is not in the terminal's encoding.") from None
+
+
 File = Annotated[
     Path | None, typer.Argument(help="The file to read; standard input if there is none.", show_default=False)
 ]
-Text = Annotated[str | None, typer.Option("--text", "-t", help="The text itself, in place of a file.")]
+Text = Annotated[
+    str | None, typer.Option("--text", "-t", callback=as_typed, help="The text itself, in place of a file.")
+]
 From = Annotated[
     str | None,
     typer.Option("--from", metavar="NOTATION", help=f"The input's notation, if not detected: {', '.join(READABLE)}."),
@@ -35,7 +46,9 @@ Senses = Annotated[bool, typer.Option("--senses", help="Also give each content w
 Translate = Annotated[bool, typer.Option("--translate", help="Also translate into today's Japanese.")]
 Work = Annotated[
     str | None,
-    typer.Option(metavar="TITLE", help="The work that the text is from, which guides senses and translation."),
+    typer.Option(
+        metavar="TITLE", callback=as_typed, help="The work that the text is from, which guides senses and translation."
+    ),
 ]
 Granularity = Annotated[
     str | None, typer.Option(help="Senses as fine codes (1.1641, the default) or middle ones (1.16).")
@@ -53,7 +66,9 @@ Layers = Annotated[
 Blanks = Annotated[
     str | None, typer.Option(help="Layers to leave blank, which makes an exercise sheet.", rich_help_panel=_HANDOUT)
 ]
-Title = Annotated[str | None, typer.Option(help="Printed before the text.", rich_help_panel=_HANDOUT)]
+Title = Annotated[
+    str | None, typer.Option(callback=as_typed, help="Printed before the text.", rich_help_panel=_HANDOUT)
+]
 Paper = Annotated[str | None, typer.Option(help=f"{', '.join(PAPERS)}.", rich_help_panel=_HANDOUT)]
 Size = Annotated[float | None, typer.Option(help="The size of the kanji in points.", rich_help_panel=_HANDOUT)]
 

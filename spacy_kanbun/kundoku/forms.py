@@ -2,8 +2,11 @@
 
 import unicodedata
 from functools import cache
+from pathlib import Path
 
 import opencc
+
+from .native_paths import native_path
 
 # Simplified Chinese merges each of these into a character that means something else in
 # kanbun (雲 → 云, 鬚 → 須). They keep their own key; the network learns the merged use.
@@ -21,7 +24,7 @@ _VARIANTS = {pair[0]: pair[1] for pair in _VARIANT_PAIRS.split()}
 
 @cache
 def _converter(name: str) -> opencc.OpenCC:
-    return opencc.OpenCC(name)
+    return opencc.OpenCC(native_path(Path(opencc.__file__).with_name("clib") / "share" / "opencc" / f"{name}.json"))
 
 
 def _convert(char: str, *steps: str) -> str:

@@ -1,21 +1,6 @@
-"""The spaCy components. Importing this package registers their factories and the `._.` attributes."""
+"""The spaCy components. Importing this package registers the `._.` attributes."""
 
-from . import (  # noqa: F401
-    analyser,
-    constructions,
-    dictionary,
-    handover,
-    kaeriten,
-    network,
-    okurigana,
-    punctuator,
-    reorderer,
-    senses,
-    syntax,
-    tokenizer,
-    translator,
-    words,
-)
+from . import constructions, handover, senses, translator  # noqa: F401
 from .extensions import register_extensions
 
 register_extensions()

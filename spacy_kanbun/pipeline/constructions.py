@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..kundoku.constructions import LABELS, find_constructions, rules
-from .extensions import token_indices
+from .extensions import add_extension, token_indices
 from .storage import LAYERS, get_characters, hand_on, offsets_of
 
 SPANS_KEY = "constructions"
@@ -37,10 +36,4 @@ def _explanation(language: str, span: Span) -> str:
 
 
 for _name, _language in (("explanation", "ja"), ("explanation_en", "en")):
-    if not Span.has_extension(_name):
-        Span.set_extension(_name, getter=partial(_explanation, _language))
-
-
-@Language.factory("kanbun_constructions", assigns=["doc.spans"], requires=["token._.kaeriten", "token._.okurigana"])
-def make_construction_finder(nlp: Language, name: str) -> ConstructionFinder:
-    return ConstructionFinder()
+    add_extension(Span, _name, getter=partial(_explanation, _language))

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Self
 
 import srsly
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..kundoku.dictionary import Dictionary, make_entry, read_entries
@@ -78,11 +77,3 @@ class UserDictionary:
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return self.from_bytes((Path(path) / SAVED_FILE).read_bytes())
-
-
-@Language.factory("kanbun_dictionary", default_config={"path": None})
-def make_user_dictionary(nlp: Language, name: str, path: str | None) -> UserDictionary:
-    """
-    path (str | None): A dictionary file. See docs/dictionary.md.
-    """
-    return UserDictionary(path)

@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -17,7 +16,6 @@ from ..historical.pieces import short_sentences
 from .restoration import SUB_TOKENS, in_place_of
 
 _LONGEST_SENTENCE = 250
-_ASSIGNS = ["token.pos", "token.head", "token.dep", "token.is_sent_start"]
 
 
 class ExternalParser:
@@ -100,24 +98,16 @@ def require(module: str, extra: str) -> None:
         raise ImportError(f'This needs {module}. Install it with: pip install "ja-kanbun[{extra}]"')
 
 
-@Language.factory("kanbun_esupar", default_config={"model": "ja"}, assigns=_ASSIGNS, retokenizes=True)
-def make_esupar(nlp: Language, name: str, model: str) -> ExternalParser:
-    """
-    model (str): One of esupar's model names, or a folder. esupar unpickles it, so it must be one you trust.
-    """
+def load_esupar(model: str) -> ExternalParser:
     require("esupar", "esupar")
     import esupar
 
     return ExternalParser(partial(_parse_with_esupar, esupar.load(model)))
 
 
-@Language.factory("kanbun_bert_parser", assigns=_ASSIGNS, retokenizes=True)
-def make_bert_parser(nlp: Language, name: str, model: str) -> ExternalParser:
-    """
-    model (str): A folder that `spacy kanbun train-parser` wrote.
-    """
+def load_bert_parser(folder: str) -> ExternalParser:
     require("transformers", "transformers")
     from ..ml.torch_backend.bert_parser import BertParser
 
-    parser = BertParser.load(Path(model))
+    parser = BertParser.load(Path(folder))
     return ExternalParser(parser.parse, min(parser.longest, _LONGEST_SENTENCE))

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..kundoku.kunten import Character, is_private_use
@@ -74,13 +73,3 @@ def _warn_of_private_use(segment: Segment, characters: Sequence[Character]) -> N
         if is_private_use(char := characters[index].text):
             message = f"Character {index + 1} (U+{ord(char[0]):04X}) is private-use, and is read as an unknown word."
             warnings.warn(message, stacklevel=2)
-
-
-@Language.factory(
-    "kanbun_kaeriten",
-    assigns=["token._.kaeriten", "token._.tateten", "token._.silent", "token._.confidence"],
-    default_config={"scorer": {"@scorers": "spacy-kanbun.kaeriten_scorer.v1"}},
-    default_score_weights={"kaeriten_f": 0.0},
-)
-def make_kaeriten_tagger(nlp: Language, name: str, scorer: Callable | None) -> KaeritenTagger:
-    return KaeritenTagger(nlp, name, scorer)

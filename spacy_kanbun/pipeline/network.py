@@ -22,18 +22,6 @@ NAME = "kanbun_network"
 SAMPLE = "kanbun_sample"
 # Under this key it may name the style that the reference is written in, if not "school".
 STYLE = "kanbun_style"
-DEFAULT_MODEL = {
-    "@architectures": "spacy-kanbun.Network.v1",
-    "head_width": 256,
-    "kana_depth": 1,
-    "encoder": {
-        "@architectures": "spacy-kanbun.LSTMEncoder.v1",
-        "character_width": 192,
-        "pair_width": 48,
-        "width": 512,
-        "depth": 3,
-    },
-}
 
 
 class NetworkPipe:
@@ -110,11 +98,6 @@ class NetworkPipe:
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "NetworkPipe":
         network_of(self.model).from_bytes(data)
         return self
-
-
-@Language.factory(NAME, default_config={"model": DEFAULT_MODEL})
-def make_network(nlp: Language, name: str, model: Model) -> NetworkPipe:
-    return NetworkPipe(name, model)
 
 
 def find_network(nlp: Language) -> Network:

@@ -110,26 +110,3 @@ def _kana_fields(character: Character) -> dict[str, Any]:
     if character.ruby_span > 1:
         record["ruby_span"] = character.ruby_span
     return record
-
-
-@Language.factory(
-    "kanbun_okurigana",
-    assigns=["token._.okurigana", "token._.furigana", "token._.second_reading", "doc._.kakikudashi"],
-    requires=["token._.kaeriten"],
-    default_config={
-        "style": "school",
-        "furigana": "all",
-        "check_conjugation": True,
-        "scorer": {"@scorers": "spacy-kanbun.okurigana_scorer.v1"},
-    },
-    default_score_weights={"kakikudashi_bleu": 1.0, "kakikudashi_exact": 0.0},
-)
-def make_okurigana_tagger(
-    nlp: Language, name: str, style: Style, furigana: Furigana, check_conjugation: bool, scorer: Callable | None
-) -> OkuriganaTagger:
-    """
-    style (str): "school" or "modern".
-    furigana (str): Which kanji get furigana: "all", "hard" or "none".
-    check_conjugation (bool): Rule out an auxiliary after the wrong form. Turn it off only to measure what it does.
-    """
-    return OkuriganaTagger(nlp, name, style, furigana, check_conjugation, scorer)

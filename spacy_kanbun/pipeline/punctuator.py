@@ -1,11 +1,10 @@
 """`kanbun_punctuator`: 句読点 for unpunctuated text, and sentence starts for all text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..kundoku.kunten import (
@@ -127,13 +126,3 @@ def _sentence_starts(characters: list[Character], tied: list[bool]) -> Iterator[
 
 def _is_foreign(char: str) -> bool:
     return is_readable(char) and not is_kanbun(char)
-
-
-@Language.factory(
-    "kanbun_punctuator",
-    assigns=["token._.kutoten", "token.is_sent_start", "doc.sents"],
-    default_config={"scorer": {"@scorers": "spacy-kanbun.punctuation_scorer.v1"}},
-    default_score_weights={"kutoten_f": 0.0},
-)
-def make_punctuator(nlp: Language, name: str, scorer: Callable | None) -> Punctuator:
-    return Punctuator(nlp, name, scorer)

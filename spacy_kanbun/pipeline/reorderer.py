@@ -1,8 +1,7 @@
 """`kanbun_reorderer`: runs the automaton over the marks, so that `doc._.reading_order` is sure to exist."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..kundoku.automaton import MarkError, transduce
@@ -41,14 +40,3 @@ def _rejected_offsets(doc: Doc) -> list[int]:
         except MarkError:
             rejected += [offsets[index] for index in segment.indices]
     return rejected
-
-
-@Language.factory(
-    "kanbun_reorderer",
-    assigns=["doc._.reading_order"],
-    requires=["token._.kaeriten"],
-    default_config={"scorer": {"@scorers": "spacy-kanbun.order_scorer.v1"}},
-    default_score_weights={"order_exact": 1.0, "order_tau": 0.0, "order_pmr": 0.0, "order_pass_rate": None},
-)
-def make_reorderer(nlp: Language, name: str, scorer: Callable | None) -> Reorderer:
-    return Reorderer(nlp, name, scorer)

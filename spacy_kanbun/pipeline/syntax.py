@@ -1,10 +1,9 @@
 """`kanbun_syntax`: UD parts of speech and dependencies, after the Kyoto treebank."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
@@ -71,13 +70,3 @@ def _token_arcs(doc: Doc, annotation: Sequence[tuple[Clause, Tree]]) -> dict[int
                 arcs.setdefault(owners[word], (tree.pos[word], owners[tree.heads[word]], tree.deps[word]))
             level = [word for word, head in enumerate(tree.heads) if head in level and head != word]
     return arcs
-
-
-@Language.factory(
-    "kanbun_syntax",
-    assigns=["token.pos", "token.head", "token.dep"],
-    default_config={"scorer": {"@scorers": "spacy-kanbun.syntax_scorer.v1"}},
-    default_score_weights={"upos_f": 0.0, "uas_f": None, "las_f": 0.0},
-)
-def make_parser(nlp: Language, name: str, scorer: Callable | None) -> Parser:
-    return Parser(nlp, name, scorer)

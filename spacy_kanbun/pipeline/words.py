@@ -1,8 +1,7 @@
 """`kanbun_words`: words and their parts of speech, after EvaHan 2022."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..kundoku.kunten import is_readable
@@ -52,13 +51,3 @@ def _located(text: Sentences, predicted: Sequence[Words]) -> Words:
                 continues = place and indices[place - 1] == index - 1
                 words.append((words.pop()[0] if continues else offsets[index], offsets[index + 1], tag))
     return sorted(words)
-
-
-@Language.factory(
-    "kanbun_words",
-    assigns=["doc.spans"],
-    default_config={"scorer": {"@scorers": "spacy-kanbun.words_scorer.v1"}},
-    default_score_weights={"words_f": 0.0, "words_pos_f": 0.0},
-)
-def make_word_tagger(nlp: Language, name: str, scorer: Callable | None) -> WordTagger:
-    return WordTagger(nlp, name, scorer)

@@ -46,7 +46,9 @@ def batch_cli(
         Path, typer.Option("--output", "-o", help="A .jsonl, .parquet or .spacy file, or a folder for parts.")
     ],
     to: Annotated[str | None, typer.Option(help=f"The format of a folder's parts: {', '.join(WRITERS)}.")] = None,
-    field: Annotated[str, typer.Option(help="The field or column that holds the text.")] = "text",
+    field: Annotated[
+        str, typer.Option(callback=options.as_typed, help="The field or column that holds the text.")
+    ] = "text",
     notation: options.From = None,
     encoding: options.Encoding = None,
     style: options.Style = None,
