@@ -26,6 +26,10 @@ def copies(word: Word) -> tuple[str, str, str]:
     return text, text[: len(stem_and_ending(word.text, word.tag)[0])], re.sub("(?<=.)[すず]る$|.$", "", word.lexeme)
 
 
+def is_content(word: Word) -> bool:
+    return word.tag.pos.startswith(("名詞", "動詞-一般", "形容詞-一般", "形状詞-一般", "形状詞-タリ", "副詞"))
+
+
 def is_name(word: Word) -> bool:
     return "固有名詞" in word.tag.pos
 

@@ -4,12 +4,12 @@ import csv
 import threading
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 from .words import Tag, Word
 
 _LOCK = threading.Lock()
-_LEXEME = 7
+_LEXEME, _KANA = 7, 17
 _ALTERNATIVES = 12
 
 
@@ -19,21 +19,33 @@ def require_unidic() -> None:
 
 
 @cache
-def _tagger() -> Any:
+def _tagger(options: str = "") -> Any:
     require_unidic()
     import fugashi
     import unidic_lite
 
     # Named outright, since fugashi would prefer any other UniDic that is installed.
     folder = unidic_lite.DICDIR.replace("\\", "/")
-    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}"')
+    return fugashi.GenericTagger(f'{options} -r "{folder}/mecabrc" -d "{folder}"')
+
+
+class Entry(NamedTuple):
+    """kana (str): The spelling in katakana."""
+
+    tag: Tag
+    lexeme: str
+    kana: str
+
+
+def _entry(features: str) -> Entry:
+    # An unknown word has only a tag.
+    fields = ["" if field == "*" else field for field in next(csv.reader([features]))] + [""] * _KANA
+    return Entry(Tag("-".join(filter(None, fields[:4])), *fields[4:6]), plain_lexeme(fields[_LEXEME]), fields[_KANA])
 
 
 @lru_cache(maxsize=100_000)
 def _word(text: str, features: str) -> Word:
-    fields = ["" if field == "*" else field for field in next(csv.reader([features]))]
-    tag = Tag("-".join(filter(None, fields[:4])), *fields[4:6])
-    return Word(text, tag, plain_lexeme(fields[_LEXEME]) if len(fields) > _LEXEME else "")
+    return Word(text, *_entry(features)[:2])
 
 
 def plain_lexeme(lexeme: str) -> str:
@@ -45,6 +57,14 @@ def split(text: str) -> list[Word]:
     """The words of a text that has no whitespace or control characters. An unknown word has no lexeme."""
     with _LOCK:
         return [_word(node.surface, node.feature_raw) for node in _tagger()(text)]
+
+
+@lru_cache(maxsize=20_000)
+def entries(text: str) -> tuple[Entry, ...]:
+    """Every entry that is spelled exactly so, not only the one that fits a sentence."""
+    with _LOCK:
+        nodes = _tagger("--all-morphs")(text)
+        return tuple(_entry(node.feature_raw) for node in nodes if node.surface == text and not node.is_unk)
 
 
 @lru_cache(maxsize=50_000)

@@ -5,7 +5,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..kundoku.kakikudashi import pieces
 from .extensions import add_extension, token_indices
-from .storage import get_characters, offsets_of, set_records
+from .storage import get_characters, offsets_of, record_at, set_records
 
 # For each character of the 書き下し文, the index of the kanbun token that it stands for or is the okurigana of.
 SOURCE = "kanbun_source"
@@ -30,7 +30,7 @@ def to_japanese(nlp: Language, kanbun: Doc | Span) -> Doc:
 
 
 def _kanbun_indices(token: Token) -> list[int]:
-    found = (token.doc.user_data.get(("._.", SOURCE, at, None), ()) for at in range(token.idx, token.idx + len(token)))
+    found = (record_at(token.doc, SOURCE, at, ()) for at in range(token.idx, token.idx + len(token)))
     return list(dict.fromkeys(index for indices in found for index in indices))
 
 

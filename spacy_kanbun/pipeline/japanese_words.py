@@ -5,6 +5,7 @@ from functools import lru_cache
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.words import SPACE, Tag, Word
+from .storage import record_at
 
 # Keyed like a token extension, and only where the analyser read something other than the token's text.
 READ_AS = "kanbun_read_as"
@@ -29,14 +30,14 @@ def require_analysis(doc: Doc, name: str) -> None:
 
 def sentence_words(doc: Doc) -> list[tuple[Span, list[Token], list[Word]]]:
     """Each sentence, its tokens other than whitespace, and those as words."""
-    strings, stored = doc.vocab.strings, doc.user_data
+    strings = doc.vocab.strings
     columns = doc.to_array(["ORTH", "TAG", "MORPH", "NORM", "IDX"]).tolist()  # type: ignore[arg-type]
     found = []
     for sentence in doc.sents if doc.has_annotation("SENT_START") else [doc[:]]:
         tokens, words = [], []
         for token, (orth, pos, morph, norm, at) in zip(sentence, columns[sentence.start : sentence.end], strict=True):
             if strings[pos] not in (SPACE.pos, ""):
-                text = stored.get(("._.", READ_AS, at, None)) or strings[orth]
+                text = record_at(doc, READ_AS, at) or strings[orth]
                 tokens.append(token)
                 words.append(Word(text, _tag(strings[pos], strings[morph]), strings[norm]))
         found.append((sentence, tokens, words))

@@ -12,12 +12,13 @@ from ..ml.japanese.senses import SenseChooser, SenseTagger
 from .base import map_flat
 from .extensions import add_extension
 from .japanese_words import require_analysis, sentence_words
-from .storage import set_records
+from .storage import record_at, set_records
 from .trained import TrainedPipe
 
 SENSES = "kanbun_senses"
 # What is stored for a token, in this order, and what a function word has instead.
 _FIELDS = {"wlsp": "", "wlsp_label": "", "wlsp_is_guess": False}
+_NO_SENSE = tuple(_FIELDS.values())
 
 Records = list[tuple[int, tuple[str, str, bool]]]
 
@@ -80,7 +81,7 @@ class SensePipe(TrainedPipe[SenseTagger, Records]):
 
 
 def _get(place: int, token: Token) -> str | bool:
-    return token.doc.user_data.get(("._.", SENSES, token.idx, None), list(_FIELDS.values()))[place]
+    return record_at(token.doc, SENSES, token.idx, _NO_SENSE)[place]
 
 
 for _place, _name in enumerate(_FIELDS):

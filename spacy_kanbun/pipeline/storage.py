@@ -77,6 +77,10 @@ def characters_at(doc: Doc, text: str, start: int, layers: Sequence[str] = LAYER
     return characters
 
 
+def record_at(doc: Doc, layer: str, offset: int, default: Any = None) -> Any:
+    return _records(doc).get(("._.", layer, offset, None), default)
+
+
 def set_records(doc: Doc, layer: str, records: Iterable[tuple[int, Any]]) -> None:
     """Replace a whole layer with records for the characters at these offsets. Empty ones are left out."""
     _HANDED_ON.pop(doc, None)

@@ -15,7 +15,7 @@ from .analyser import BUNSETSU
 from .base import regroup
 from .extensions import add_extension
 from .japanese_words import require_analysis, sentence_words
-from .storage import set_records
+from .storage import record_at, set_records
 from .trained import TrainedPipe
 
 # Both are keyed like token extensions: what each token became, and at a sentence's start why it was left as it is.
@@ -88,9 +88,8 @@ def _token_modern(token: Token) -> str:
     """Whitespace stays, so the translation has the lines of the original."""
     if token.tag_ == SPACE.pos:
         return "".join(filter(str.isspace, token.text))
-    stored = token.doc.user_data
     # Looked up by character, in case tokens have been merged since.
-    text = "".join(stored.get(("._.", MODERN, at, None), "") for at in range(token.idx, token.idx + len(token)))
+    text = "".join(record_at(token.doc, MODERN, at, "") for at in range(token.idx, token.idx + len(token)))
     return text + token.whitespace_ if text[-1:].isascii() and text[-1:] != " " else text
 
 
@@ -100,7 +99,7 @@ def _modern(source: Doc | Span) -> str:
 
 
 def _untranslated(span: Span) -> str:
-    reasons = (span.doc.user_data.get(("._.", UNTRANSLATED, token.idx, None)) for token in span)
+    reasons = (record_at(span.doc, UNTRANSLATED, token.idx) for token in span)
     return next(filter(None, reasons), "")
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...historical.rewording import copies, is_kept, is_negative, negates
+from ...historical.rewording import copies, is_content, is_kept, is_negative, negates
 from ...historical.words import Sentence, Word
 from ..runtime import Graphs, batches_by_length, in_threads, stacked, unbatched
 from ..viterbi import Floats
@@ -25,8 +25,12 @@ OWN_PIECES = 40
 MOST_PIECES_A_WORD = 8
 BEAM, BEAM_MARGIN = 4, 6.0
 # For each character written; without it the search prefers to say too little.
-LENGTH_BONUS = 0.15
+LENGTH_BONUS = 0.4
 FLIP_PENALTY = 6.0
+# For a content word that becomes nothing, or starts with a common piece that it never became in training.
+OMISSION_PENALTY, INVENTION_PENALTY = 3.0, 2.0
+_PLAIN_NEGATIONS = frozenset({"ない", "なかっ", "なく", "なけれ", "ず", "まい", "ませ"})
+_HONORIFIC_PREFIXES = ("お", "ご", "御")
 _BATCH_WORDS = 1500
 
 
@@ -47,6 +51,8 @@ class _Source(NamedTuple):
 
     copies: tuple[str, ...]
     own_pieces: list[int]
+    common_pieces: list[int]
+    is_content: bool
     is_kept: bool
     is_negative: bool
     may_negate: bool
@@ -74,7 +80,7 @@ _SCORE = attrgetter("score")
 
 
 class Translator(Trained):
-    """Its tables: "features", "works", "pieces", each lexeme's "own_pieces", and lexemes that may be "negated"."""
+    """Its tables: "features", "works", "pieces", and by lexeme "own_pieces", "common_pieces" and "negated"."""
 
     def __init__(self, tables: dict[str, Any], graphs: Graphs) -> None:
         super().__init__(tables, graphs)
@@ -100,7 +106,16 @@ class Translator(Trained):
             for place, word in enumerate(words, start + 1):
                 own = (self.own_pieces(word) + [NOTHING] * OWN_PIECES)[:OWN_PIECES]
                 sources.append(
-                    _Source(("", *copies(word)), own, is_kept(word), is_negative(word), may_negate, place == end)
+                    _Source(
+                        copies=("", *copies(word)),
+                        own_pieces=own,
+                        common_pieces=self.tables["common_pieces"].get(word.lexeme, []),
+                        is_content=is_content(word),
+                        is_kept=is_kept(word),
+                        is_negative=is_negative(word),
+                        may_negate=may_negate,
+                        ends_bunsetsu=place == end,
+                    )
                 )
         return sources
 
@@ -148,7 +163,7 @@ class Translator(Trained):
         moved_on: list[_Draft], staying: list[_Draft],
     ) -> None:  # fmt: skip
         must_copy = source.is_kept and not draft.written
-        weakest = max(*stays, *moves) - BEAM_MARGIN - FLIP_PENALTY * source.is_negative
+        weakest = max(*stays, *moves) - BEAM_MARGIN - FLIP_PENALTY * source.is_negative - INVENTION_PENALTY
         for piece, stay, move in zip(pieces, stays, moves, strict=True):
             is_action = piece < ACTIONS
             text = source.copies[piece] if is_action else self.pieces[piece]
@@ -158,6 +173,11 @@ class Translator(Trained):
             elif piece != NOTHING and (not text or text in draft.written[-1:] or max(stay, move) < weakest):
                 continue
             score, has_negated = draft.score + LENGTH_BONUS * len(text), draft.has_negated
+            if source.is_content and all(earlier in _HONORIFIC_PREFIXES for earlier in draft.written):
+                is_unseen = ACTIONS <= piece < COMMON_PIECES and piece not in source.common_pieces
+                score -= OMISSION_PENALTY * (not text) + INVENTION_PENALTY * (
+                    is_unseen and text not in _HONORIFIC_PREFIXES
+                )
             if text in self._negative_pieces or (is_action and source.is_negative and piece != NOTHING):
                 has_negated = True
                 score -= FLIP_PENALTY * (not is_action and not source.may_negate and text in _PLAIN_NEGATIONS)
@@ -172,9 +192,6 @@ class Translator(Trained):
                     has_negated and not source.ends_bunsetsu, draft.flips + is_flipped,
                 )
             )  # fmt: skip
-
-
-_PLAIN_NEGATIONS = frozenset({"ない", "なかっ", "なく", "なけれ", "ず", "まい", "ませ"})
 
 
 def _pruned(drafts: list[_Draft]) -> list[_Draft]:

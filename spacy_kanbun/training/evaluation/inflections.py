@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Flag, auto
 from functools import lru_cache
 
-from ...historical.unidic_entries import entries
+from ...historical.unidic import entries
 from ...historical.words import Tag
 from ...kundoku.kana import is_hiragana, to_hiragana
 

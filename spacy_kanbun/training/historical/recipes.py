@@ -91,7 +91,12 @@ def train(
     name = "kanbun_translator" if part == "t5" else f"kanbun_{part}"
     nlp = ja_kanbun.load_historical(
         exclude=[other for other in ("kanbun_senses", "kanbun_translator") if other != name],
-        config={"components": {"kanbun_analyser": {"weights": analyser and str(analyser)}}},
+        config={
+            "components": {
+                "kanbun_analyser": {"weights": analyser and str(analyser)},
+                "kanbun_senses": {"lexicon": False},
+            }
+        },
     )
     student, score = RECIPES[part](corpora, nlp, config["model"], more)
 

@@ -57,12 +57,14 @@ def _tables(scripts: Sequence[Script]) -> dict[str, Any]:
         lexeme: [rows[p] for p, _ in found.most_common() if p in rows][:OWN_PIECES]
         for lexeme, found in of_lexeme.items()
     }
+    common = {piece: row for row, piece in enumerate(pieces[:COMMON_PIECES])}
     features = Features.collect((script.work, script.words) for script in scripts)
     return {
         "features": features.names,
         "works": features.works,
         "pieces": pieces,
         "own_pieces": {lexeme: found for lexeme, found in own.items() if found},
+        "common_pieces": {lexeme: [common[p] for p in found if p in common] for lexeme, found in of_lexeme.items()},
         "negated": sorted(lexeme for lexeme, count in negated.items() if count >= _NEGATED_SHARE * seen[lexeme]),
     }
 

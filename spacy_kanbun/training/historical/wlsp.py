@@ -14,7 +14,7 @@ from weasel.util import download_file
 
 from ...historical import unidic
 from ...historical.senses import Lexicon, coarsened
-from ...historical.unidic_entries import entries
+from ...historical.unidic import entries
 from ...historical.words import FUNCTION_CLASSES
 from ...kundoku.kana import to_hiragana
 from ..corpora.files import lines_of
