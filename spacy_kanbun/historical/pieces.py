@@ -1,9 +1,8 @@
 """Cutting Japanese text for tools that take only so much at a time."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
-from .sentences import sentence_ends
+from .sentences import read_runs
 
 # The places to cut at, from best to worst.
 _BREAKS = "\n", "。．！？", "、，,　 ", "をはがのに"
@@ -23,7 +22,8 @@ def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
 
 def short_sentences(text: str, longest: int) -> Iterator[tuple[int, str]]:
     """Each sentence with its offset, without the white space around it. One that is too long comes in parts."""
-    for start, end in pairwise([0, *sentence_ends(text)]):
+    for runs in filter(None, read_runs(text)):
+        start, end = runs[0][0], runs[-1][1]
         for offset, piece in pieces(text[start:end], longest):
             if stripped := piece.strip():
                 yield start + offset + piece.index(stripped), stripped
