@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,18 +12,15 @@ from ...ml.alphabet import Ints
 from ...ml.inventory import FORBIDDEN
 from ...ml.japanese.features import Features
 from ...ml.japanese.senses import Options, SenseTagger
-from ...ml.japanese.translator import Translator
-from ...ml.japanese.weights import read_files
 from ...ml.runtime import Graphs, stacked
 from ...ml.torch_backend.batches import padded
-from ...ml.torch_backend.export import load_onnx, to_onnx
+from ...ml.torch_backend.export import to_onnx
 from ...ml.torch_backend.layers import Linear, SequenceDropout
 from ...ml.torch_backend.word_encoder import WordEncoder
 from .loop import Student
 from .sense_corpus import SETTLED, Analysed
 
 QUERY_WIDTH = 64
-TRANSLATOR_DEPTH = 2
 # A word has far more settled labels than a sampled one has labels, so each counts for less.
 _SETTLED_WEIGHT = 0.25
 
@@ -73,12 +69,11 @@ class SenseStudent(Student[Item, SenseTagger]):
     """
     work_prefix (bool): Tell the network the title, as the paper's book prefix does.
     work_classifier (float): The weight of the paper's second task, telling the work from the sentence.
-    start (str | None): A translator's weights, of the same widths, whose encoder this one starts from.
     """
 
     def __init__(
         self, sentences: Sequence[Analysed], word_codes: Mapping[tuple[str, str], str], *, feature_width: int,
-        width: int, depth: int, work_prefix: bool, work_classifier: float, start: str | None = None,
+        width: int, depth: int, work_prefix: bool, work_classifier: float,
     ) -> None:  # fmt: skip
         super().__init__()
         self.work_prefix, self.work_classifier = work_prefix, work_classifier
@@ -90,22 +85,6 @@ class SenseStudent(Student[Item, SenseTagger]):
         for table in (self.codes, self.senses):
             nn.init.normal_(table.weight[1:], std=0.01)
         self.works = nn.Linear(width, len(tagger.features.works) + 1)
-        if start:
-            self._start_from(Translator.from_files(read_files(Path(start))))
-
-    def _start_from(self, translator: Translator) -> None:
-        """To translate a word is to choose its sense, so that encoder already knows much of the task."""
-        encoder, theirs, ours = self.queries.encoder, translator.features, self.tagger.features
-        source = WordEncoder(theirs, encoder.features.embedding_dim, encoder.width, TRANSLATOR_DEPTH)
-        load_onnx(source, translator.graphs.parts["encoder"])
-        encoder.norm.load_state_dict(source.norm.state_dict())
-        encoder.context.load_state_dict(source.context.state_dict(), strict=False)
-        for table, known, names, known_names in (
-            (encoder.features, source.features, ours.names, theirs.names),
-            (encoder.works, source.works, ours.works, theirs.works),
-        ):
-            rows = {name: row for row, name in enumerate(known_names, 1)}
-            table.weight.data.copy_(known.weight.data[[0, *(rows.get(name, 0) for name in names)]])
 
     def _item(self, sentence: Analysed) -> Item:
         choices = []
