@@ -43,3 +43,12 @@ def test_reading_in_the_c_locale(under_kanji, tmp_path):
     page = tmp_path / "論語 1.html"
     python("-m", "spacy", "kanbun", "read", "--text", "不読書", "--title", "学而", "--output", page, **under_kanji)
     assert "<title>学而" in page.read_text(encoding="utf-8")
+
+
+def test_japanese_in_the_c_locale(under_kanji):
+    assert "\t竹\t" in python("-m", "spacy", "kanbun", "parse", "--text", "竹を取る", **under_kanji)
+
+
+def test_aligning_in_the_c_locale():
+    arguments = ["align", "--text", "読書", "--reading", "書を読む"]
+    assert python("-m", "spacy", "kanbun", *arguments, **C_LOCALE) == "読ム[レ]書ヲ\n"

@@ -34,7 +34,9 @@ def align_cli(
         Path | None,
         typer.Argument(help="Pairs as TSV, CSV or JSONL; standard input if there is none.", show_default=False),
     ] = None,
-    text: Annotated[str | None, typer.Option("--text", "-t", help="One kanbun text, in place of a file.")] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", "-t", callback=options.as_typed, help="One kanbun text, in place of a file.")
+    ] = None,
     reading: Annotated[
         str | None, typer.Option("--reading", "--kakikudashi", "-r", callback=options.as_typed, help="Its 書き下し文.")
     ] = None,

@@ -33,7 +33,7 @@ def check_cli(
                 for error in scanned.errors():
                     errors += 1
                     message = f"{source.name}:{error.line}:{error.column}: {error.cause}. {error.mend}.\n"
-                    stream.write(message.encode(errors="replace"))
+                    stream.write(message.encode(errors="surrogateescape"))
                     stream.flush()
     report(f"{errors:,} {'error' if errors == 1 else 'errors'} among {marks:,} 返り点.")
     if errors:

@@ -13,7 +13,12 @@ from ..render.sheet import layer_set
 from .files import open_output, report
 from .options import TARGETS, require_choice
 
-_BY_SUFFIX = {".htm": "html", ".xml": "tei", **{f".{name}": name for name in (*FORMATS, "jsonl", "conllu", "tei")}}
+_BY_SUFFIX = {
+    ".htm": "html",
+    ".xml": "tei",
+    ".tex": "gckanbun",
+    **{f".{name}": name for name in (*FORMATS, "jsonl", "conllu", "tei")},
+}
 
 
 class Destination:

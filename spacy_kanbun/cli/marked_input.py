@@ -10,6 +10,9 @@ from ..notations.losses import describe_skipped
 from .files import Input, report
 from .options import require_choice
 
+# The key at the head of an Aozora Bunko file runs from this heading to a rule of hyphens.
+_KEY_HEADING = "【テキスト中に現れる記号について】"
+
 
 class MarkedInput:
     """Reads an input block by block.
@@ -22,7 +25,9 @@ class MarkedInput:
         require_choice("--from", notation, READABLE)
         self.source = source
         self.notation = notation
+        self.head = ""
         self._usual = "plain"
+        self._in_key = False
 
     @property
     def is_edition(self) -> bool:
@@ -36,7 +41,8 @@ class MarkedInput:
             head += block
             if any(map(str.strip, block)) or self.source.is_terminal:
                 break
-        self._settle_notation("\n".join(head))
+        self.head = "\n".join(head)
+        self._settle_notation(self.head)
         if self.notation and not NOTATIONS[self.notation].by_line:
             yield [scan("".join([line + "\n" for line in chain(head, chain.from_iterable(blocks))]), self.notation)]
             return
@@ -73,7 +79,10 @@ class MarkedInput:
             return unread
         if self.notation is None and notation != self._usual and sure_signs(line):
             self._usual = notation
-        return scan(line + "\n", notation, first_line=number)
+        scanned = scan(line + "\n", notation, first_line=number)
+        self._in_key = line == _KEY_HEADING or (self._in_key and not line.startswith("---"))
+        # The key's examples are fragments, whose marks need not be complete.
+        return scan(line + "\n", "plain", first_line=number) if self._in_key and scanned.errors() else scanned
 
     @staticmethod
     def _lines_of(source: Source, partial: bool, keep_invalid: bool) -> Iterator[list[Character]]:

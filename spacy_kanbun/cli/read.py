@@ -22,6 +22,7 @@ from ..notations.jsonl import to_record
 from ..pipeline.storage import get_characters
 from ..render import DEFAULT_LAYERS, FORMATS
 from ..render.japanese.analysis import shipped_pipeline, translate_kanbun
+from ..render.japanese.detection import looks_japanese
 from ..render.japanese.records import translation_fields
 from ..render.sheet import MEANING_LAYERS
 from . import options
@@ -89,6 +90,8 @@ def read_cli(
     with progress_bar(source, output) as progress:
         lines = reader.lines(marked.lines(partial=True), progress)
         destination.write(lines, source.status, dictionary_status, at_once=source.path is None)
+    if looks_japanese(marked.head):
+        report("Warning: This looks like Japanese, and was read as kanbun. For 古文 or a 書き下し文, use `parse`.")
 
 
 def load_pipeline(model: str, dictionary: Path | None, wants_syntax: bool, **settings: str | None) -> Language:

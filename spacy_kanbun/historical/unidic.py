@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from ..kundoku.native_paths import native_path
 from .words import Tag, Word
 
 _LOCK = threading.Lock()
@@ -25,7 +26,7 @@ def _tagger(options: str = "") -> Any:
     import unidic_lite
 
     # Named outright, since fugashi would prefer any other UniDic that is installed.
-    folder = unidic_lite.DICDIR.replace("\\", "/")
+    folder = native_path(unidic_lite.DICDIR).replace("\\", "/")
     return fugashi.GenericTagger(f'{options} -r "{folder}/mecabrc" -d "{folder}"')
 
 

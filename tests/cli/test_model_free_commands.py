@@ -180,3 +180,20 @@ def test_aligned_jsonl_keeps_the_rows_own_fields():
     record = json.loads(output)
     assert (record["id"], record["kakikudashi"], record["reading_order"]) == (7, "書を読む", [1, 0])
     assert "kaeriten" in parse(output)[1].given
+
+
+def test_the_examples_in_an_aozora_files_key_need_no_valid_marks():
+    text = "-----\n【テキスト中に現れる記号について】\n\n［＃…］：返り点\n（例）有［＃二］\n-----\n読［＃レ］書\n"
+    assert run("convert", input=text).stdout.endswith("\n読[レ]書\n")
+    assert run("check", input=text + "（例）有［＃二］\n").stderr.startswith("1 error")
+
+
+def test_a_tex_file_gets_latex(marked, tmp_path):
+    run("convert", marked, "--output", tmp_path / "edition.tex")
+    assert "\\返り{レ}" in (tmp_path / "edition.tex").read_text(encoding="utf-8")
+
+
+def test_check_names_a_file_by_its_own_bytes(tmp_path):
+    path = tmp_path / "誤り.txt".encode().decode("ascii" if os.name == "posix" else "utf-8", "surrogateescape")
+    path.write_text("入[二]穴", encoding="utf-8")
+    assert "誤り.txt:1:" in run("check", path).stdout

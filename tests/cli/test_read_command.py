@@ -89,3 +89,8 @@ def test_a_line_is_answered_before_the_next_arrives():
         process.stdin.write("読ム[レ]書ヲ。\n".encode())
         process.stdin.flush()
         assert process.stdout.readline().decode() == "書を読む。\n"
+
+
+def test_japanese_is_pointed_to_parse():
+    assert "`parse`" in read("--text", "野山にまじりて竹を取りつつ").stderr
+    assert read("--text", "学びて時に習ふ[レ]之を").stderr == ""

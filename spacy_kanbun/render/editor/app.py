@@ -18,6 +18,7 @@ from ...notations import NOTATIONS, READABLE, dump
 from ...pipeline.handover import KANBUN_WORK
 from .. import FORMATS, PAPERS, handout
 from ..japanese.analysis import Text
+from ..japanese.detection import looks_japanese
 from ..japanese.formats import TEXT_FORMATS
 from ..markup import column_css
 from . import corrections, japanese
@@ -143,9 +144,7 @@ def choices() -> Json:
 def open_text() -> Json:
     asked = _asked(Paste)
     text = asked.text.replace("\r\n", "\n")
-    if asked.kind == "japanese" or (
-        not asked.kind and asked.notation in (None, "jsonl") and japanese.looks_japanese(text)
-    ):
+    if asked.kind == "japanese" or (not asked.kind and asked.notation in (None, "jsonl") and looks_japanese(text)):
         return _japanese_shown(japanese.open_text(text, asked.work.strip()))
     characters = read_characters(text, asked.notation)
     if not any(is_readable(character.text) for character in characters):

@@ -1,13 +1,11 @@
 """Classical Japanese in the editor. Nothing in it is corrected, so a passage's record is only its text and work."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from ...historical.sentences import sentence_ends
 from ...kundoku.kunten import is_readable, split_characters
-from ...notations import NotationError, scan
 from ...notations.detection import file_format
 from ...notations.jsonl import JAPANESE, to_line
 from .. import FORMATS, handout
@@ -17,27 +15,6 @@ from ..japanese.records import read_record
 from ..prose import Word
 from .requests import Export, require_within_limit
 from .view import prose_html
-
-# Furigana, okurigana in a notation's brackets, and notes.
-_BRACKETED = re.compile(r"[(（《〈{‹«\[［][^(（《〈{‹«\[［\n]*?[)）》〉}›»\]］]")
-_HIRAGANA = re.compile("[ぁ-ゖ]")
-# Without a mark to return by, an object stands before its verb only in Japanese.
-_OBJECT_BEFORE_VERB = re.compile("ヲ[一-鿿]")
-_LEAST_HIRAGANA = 0.2
-
-
-def looks_japanese(text: str) -> bool:
-    """Whether it is Japanese rather than kanbun: it has running kana and no 返り点, or it was saved as Japanese."""
-    if notation := file_format(text):
-        return notation == "jsonl" and bool(re.search(f'"kind": ?"{JAPANESE}"', text.lstrip().partition("\n")[0]))
-    letters = _BRACKETED.sub("", text)
-    has_hiragana = len(_HIRAGANA.findall(letters)) > _LEAST_HIRAGANA * sum(map(str.isalpha, letters))
-    if not (has_hiragana or _OBJECT_BEFORE_VERB.search(letters)):
-        return False
-    try:
-        return not any(character.kaeriten for character in scan(text).characters)
-    except NotationError:
-        return False
 
 
 def open_text(text: str, work: str) -> list[Text]:
