@@ -1,10 +1,12 @@
 """What having the package installed does, and does not do, wherever it lies."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -52,3 +54,11 @@ def test_japanese_in_the_c_locale(under_kanji):
 def test_aligning_in_the_c_locale():
     arguments = ["align", "--text", "読書", "--reading", "書を読む"]
     assert python("-m", "spacy", "kanbun", *arguments, **C_LOCALE) == "読ム[レ]書ヲ\n"
+
+
+def test_parquet_in_the_c_locale(tmp_path):
+    files = [tmp_path / name for name in ("漢文.txt", "読み.parquet", "再び.jsonl")]
+    files[0].write_text("不読書", encoding="utf-8")
+    for source, output in pairwise(files):
+        python("-m", "spacy", "kanbun", "batch", source, "--output", output, "--workers", "1", **C_LOCALE)
+    assert json.loads(files[-1].read_bytes())["kakikudashi"] == "書を読まず"

@@ -80,7 +80,7 @@ class ParquetWriter(Writer):
 
         with parquet.ParquetWriter(stream, self.schema, compression="zstd") as writer:
             for path in parts:
-                with parquet.ParquetFile(path) as part:
+                with path.open("rb") as file, parquet.ParquetFile(file) as part:
                     writer.write_table(part.read())
 
 

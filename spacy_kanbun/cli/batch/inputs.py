@@ -122,7 +122,7 @@ class Corpus:
 def _parquet_rows(path: Path) -> Iterable[dict[str, Any]]:
     from pyarrow.parquet import ParquetFile
 
-    with ParquetFile(path, pre_buffer=False) as file:
+    with path.open("rb") as stream, ParquetFile(stream, pre_buffer=False) as file:
         for batch in file.iter_batches(_PARQUET_ROWS):
             yield from batch.to_pylist()
 
