@@ -4,8 +4,8 @@ import pytest
 import spacy
 
 import ja_kanbun
+from spacy_kanbun.api import shipped_pipeline
 from spacy_kanbun.historical.lexicon_file import FOLDER_VARIABLE
-from spacy_kanbun.render.japanese.analysis import shipped_pipeline
 
 
 @pytest.fixture(scope="session", autouse=True)

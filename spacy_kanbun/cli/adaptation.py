@@ -5,19 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ..pipeline.external_parsers import require
+from ..extras import require_extra
+from . import options
 from ._app import kanbun
 from .files import clean_exit, open_output
 from .japanese_parsers import NAMES, load_parser
-from .mine_rules import MULTILINGUAL_BERT, RuleFiles
-from .training import Data, show_progress
+from .mine_rules import MULTILINGUAL_BERT
+from .training import Data, Test, print_scores, show_progress
 
 PANEL = "Domain adaptation (see docs/rule-mining.md)"
-Test = Annotated[bool, typer.Option("--test", help="Score the test set, not the dev set.")]
-
-
-def _print_scores(title: str, scores: dict[str, float], decimals: int = 1) -> None:
-    print(f"{title}: " + ", ".join(f"{name} {100 * score:.{decimals}f}" for name, score in scores.items()), flush=True)
 
 
 @kanbun.command("tune-encoder", rich_help_panel=PANEL)
@@ -31,12 +27,13 @@ def tune_encoder_cli(
     held_out: Annotated[int, typer.Option(min=0, help="Characters to keep of each held-out work; 0 keeps all.")] = 0,
 ) -> None:
     """Continue an encoder's masked-language training on historical Japanese, leaving a quarter of the works out."""
-    require("transformers", "transformers")
+    require_extra("transformers")
     from ..training.historical import adaptation
+    from ..training.historical.corpora import GSD_TRAIN, RAW_WORKS
 
     show_progress()
-    tuning, mining = adaptation.split_works(data / adaptation.RAW_TEXT)
-    texts = tuning + [text for text, _ in adaptation.read_trees(data / adaptation.TREEBANK)]
+    tuning, mining = adaptation.split_works(data / RAW_WORKS)
+    texts = tuning + [text for text, _ in adaptation.read_trees(data / GSD_TRAIN)]
     adaptation.cut_encoder(encoder, texts, output / "untuned", layers)
     with open_output(output / "held-out.txt") as stream:
         stream.write("".join(f"{text[: held_out or None]}\n" for text in mining).encode())
@@ -52,7 +49,7 @@ def train_parser_cli(
     epochs: Annotated[float, typer.Option(min=0)] = 3,
 ) -> None:
     """Train word boundaries, UPOS and dependencies on top of an encoder."""
-    require("transformers", "transformers")
+    require_extra("transformers")
     from ..training.historical import adaptation
 
     show_progress()
@@ -64,7 +61,7 @@ def train_parser_cli(
 def evaluate_parser_cli(
     parser: Annotated[str, typer.Argument(help=f"One of: {NAMES}.")],
     data: Data,
-    rules: RuleFiles = None,
+    rules: options.RuleFiles = None,
     test: Test = False,
 ) -> None:
     """Score a parser on Meiji text: alone, behind the shipped rules, and behind yours too."""
@@ -78,7 +75,7 @@ def evaluate_parser_cli(
         scores = score_treebank(nlp, corpora, "test" if test else "dev")
         if not scores:
             raise ValueError(f"{data} does not hold UD Japanese-Modern.")
-        _print_scores(title, {name: scores[name] for name in ("Words", "UPOS", "UAS", "LAS", "MLAS", "BLEX")})
+        print_scores(title, {name: scores[name] for name in ("Words", "UPOS", "UAS", "LAS", "MLAS", "BLEX")})
 
     if "kanbun_normalizer" not in nlp.pipe_names:
         show("alone")
@@ -91,17 +88,17 @@ def evaluate_parser_cli(
 
 @kanbun.command("evaluate-normalizer", rich_help_panel=PANEL)
 @clean_exit()
-def evaluate_normalizer_cli(data: Data, rules: RuleFiles = None, test: Test = False) -> None:
+def evaluate_normalizer_cli(data: Data, rules: options.RuleFiles = None, test: Test = False) -> None:
     """Score the rules on old and new editions by authors that they were not written from."""
     from ..historical.rules import Rules
-    from ..training.corpora.files import lines_of
+    from ..kundoku.decoding import lines_of
     from ..training.historical import editions
 
     loaded = Rules.load(*rules or ())
     pairs = list(editions.read_pairs(data, "test" if test else "dev"))
-    _print_scores("Differences removed (%)", editions.differences_removed(loaded, pairs))
+    print_scores("Differences removed (%)", editions.differences_removed(loaded, pairs))
     modern = {"new editions": [new for _, new in pairs]}
     if (treebank := data / f"japanese/ud/ja_gsd-ud-{'test' if test else 'dev'}.conllu.gz").exists():
         modern["GSD"] = [line.removeprefix("# text = ") for line in lines_of(treebank) if line.startswith("# text = ")]
     changed = {name: editions.share_changed(loaded, texts) for name, texts in modern.items()}
-    _print_scores("Characters changed (%)", changed, decimals=3)
+    print_scores("Characters changed (%)", changed, decimals=3)

@@ -26,7 +26,7 @@ def evaluate_cli(
             help="The test set: JSONL, EvaHan's word/tag text or CoNLL-U; may be gzipped. Or a data folder."
         ),
     ],
-    model: Annotated[str, typer.Option(help="A pipeline's name or folder.")] = "ja_kanbun",
+    model: options.Model = "ja_kanbun",
     task: Annotated[str | None, typer.Option(help=f"{', '.join(TASKS)}. By default the file's suffix says.")] = None,
     system: Annotated[Path | None, typer.Option(help="Score this output of another system, a line a row.")] = None,
     notation: Annotated[

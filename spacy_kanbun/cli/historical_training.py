@@ -10,7 +10,7 @@ from spacy.util import load_config
 from . import options
 from ._app import kanbun
 from .files import clean_exit
-from .training import PANEL, Assets, Data, show_progress
+from .training import PANEL, Assets, Data, Test, print_scores, show_progress
 
 PARTS = ("analyser", "senses", "translator")
 
@@ -53,7 +53,7 @@ def train_historical_cli(
 def evaluate_historical_cli(
     data: Data,
     parts: Annotated[list[str] | None, typer.Option("--part", help=f"Only these of {', '.join(PARTS)}.")] = None,
-    test: Annotated[bool, typer.Option("--test", help="Score the test sets, not the dev sets.")] = False,
+    test: Test = False,
     weights: Annotated[
         Path | None, typer.Option(help="A folder with a folder of weights for any of the parts.")
     ] = None,
@@ -84,4 +84,4 @@ def evaluate_historical_cli(
     }
     for part in parts or PARTS:
         for title, scores in sections[part]:
-            print(f"{title}: " + ", ".join(f"{name} {100 * score:.1f}" for name, score in scores.items()), flush=True)
+            print_scores(title, scores)

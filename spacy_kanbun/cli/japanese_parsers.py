@@ -5,7 +5,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..pipeline.external_parsers import require
+from ..extras import require_extra
 
 OWN = "historical"
 NAMES = f"{OWN}, a spaCy pipeline's name or folder, a folder from train-parser, esupar or esupar:MODEL"
@@ -25,7 +25,7 @@ def load_parser(name: str) -> Language:
     if (Path(name) / "parser.json").is_file():
         return _with_parser("kanbun_bert_parser", name)
     if name == "ja_ginza":
-        require(name, "ginza")
+        require_extra("ginza")
     nlp = spacy.load(name, exclude=["ner"])
     if not any("token.dep" in nlp.get_pipe_meta(component).assigns for component in nlp.pipe_names):
         raise ValueError(f"{name} has no dependency parser.")

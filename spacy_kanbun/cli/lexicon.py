@@ -30,7 +30,7 @@ def add_lexicon_cli(
         report(f"Removed {path}." if existed else f"There is no lexicon at {path}.")
         return
 
-    from ..training.historical import wlsp
+    from ..historical import wlsp
 
     lexicon = wlsp.read_folder(folder) if folder else wlsp.download(report)
     path.parent.mkdir(parents=True, exist_ok=True)

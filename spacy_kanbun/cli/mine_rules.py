@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 from spacy.language import Language
 
-from ..historical.parses import Word
+from ..extras import require_extra
+from ..historical.parses import ParsedWord
 from . import options
 from ._app import kanbun
 from .files import Input, clean_exit, open_output, report
@@ -17,15 +18,14 @@ from .japanese_parsers import NAMES, OWN, load_parser
 from .training import show_progress
 
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
-RuleFiles = Annotated[list[Path] | None, typer.Option("--rules", help="A file of your own rules. May be repeated.")]
 
 # Every form is tried by parsing its sentence again, so long ones are cut.
 _LONGEST_SENTENCE = 80
 
 
-def _parse(nlp: Language, sentences: Sequence[str]) -> list[list[Word]]:
+def _parse(nlp: Language, sentences: Sequence[str]) -> list[list[ParsedWord]]:
     return [
-        [Word(token.idx, token.idx + len(token), token.pos_, token.head.i, token.dep_) for token in doc]
+        [ParsedWord(token.idx, token.idx + len(token), token.pos_, token.head.i, token.dep_) for token in doc]
         for doc in nlp.pipe(sentences)
     ]
 
@@ -43,7 +43,7 @@ def mine_rules_cli(
     encoder: Annotated[
         str, typer.Option(help="The BERT that proposes forms: a Hugging Face name, or a folder from tune-encoder.")
     ] = MULTILINGUAL_BERT,
-    rules: RuleFiles = None,
+    rules: options.RuleFiles = None,
     predictions: Annotated[int, typer.Option(min=1, help="Characters to try in each place of a bigram.")] = 15,
     contexts: Annotated[int, typer.Option(min=1, help="Sentences to try each form in.")] = 5,
     min_count: Annotated[int, typer.Option(min=1, help="How often a bigram must be flagged.")] = 2,
@@ -51,10 +51,9 @@ def mine_rules_cli(
     encoding: options.Encoding = None,
 ) -> None:
     """Find spellings in your corpus that mislead a parser, and write rules for them to review."""
+    from ..historical.cutting import short_sentences
     from ..historical.mining import Miner, rule_file
-    from ..historical.pieces import short_sentences
     from ..historical.rules import Rules
-    from ..pipeline.external_parsers import require
 
     paths = [sorted(path.rglob("*.txt")) if path.is_dir() else [path] for path in corpus or [Path("-")]]
     sources = [Input(path, encoding=encoding) for path in chain.from_iterable(paths)]
@@ -64,7 +63,7 @@ def mine_rules_cli(
     if not sentences:
         raise ValueError("The corpus has no text.")
     with open_output(output, *(source.status for source in sources), *(path.stat() for path in rules or ())) as stream:
-        require("transformers", "transformers")
+        require_extra("transformers")
         from transformers import logging
 
         from ..ml.torch_backend.masked_characters import MaskedCharacters

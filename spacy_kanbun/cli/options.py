@@ -10,6 +10,7 @@ from ..notations import NOTATIONS, READABLE
 from ..render import FORMATS, LAYERS, PAPERS
 
 TARGETS = [*NOTATIONS, *FORMATS]
+FURIGANA = ("none", "hard", "all")
 _HANDOUT = "Handouts (html, docx, pdf)"
 
 
@@ -56,6 +57,7 @@ Granularity = Annotated[
 Conventions = Annotated[
     str | None, typer.Option(help="The treebank that the trees follow: meiji (the default) or gsd.")
 ]
+RuleFiles = Annotated[list[Path] | None, typer.Option("--rules", help="A file of your own rules. May be repeated.")]
 Classical = Annotated[
     bool, typer.Option("--classical", help="Normalise the characters, but keep classical kana and spellings.")
 ]

@@ -19,10 +19,9 @@ from . import options
 from ._app import kanbun
 from .destination import Destination
 from .files import Input, clean_exit, progress_bar
+from .garbage import collect_garbage_rarely
 from .japanese_parsers import NAMES, OWN
 from .japanese_pipeline import load_japanese, load_normalizer, require_known_settings
-from .mine_rules import RuleFiles
-from .read import collect_garbage_rarely
 
 TARGETS = [*TEXT_FORMATS, *FORMATS]
 
@@ -42,7 +41,7 @@ def parse_cli(
     work: options.Work = None,
     granularity: options.Granularity = None,
     conventions: options.Conventions = None,
-    rules: RuleFiles = None,
+    rules: options.RuleFiles = None,
     classical: options.Classical = False,
     model: Annotated[str, typer.Option(help=f"The parser: {NAMES}.")] = OWN,
     encoding: options.Encoding = None,

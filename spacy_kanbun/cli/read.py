@@ -1,18 +1,15 @@
 """`spacy kanbun read`."""
 
-import gc
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Any
 
-import spacy
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..api import make_doc, syntax_of
+from ..api import make_doc, shipped_pipeline, syntax_of
 from ..kundoku.automaton import MarkError
 from ..kundoku.kunten import Character, is_private_use, unmarked
 from ..kundoku.styles import STYLES
@@ -21,7 +18,7 @@ from ..notations.conventions import without_usual_furigana
 from ..notations.jsonl import to_record
 from ..pipeline.storage import get_characters
 from ..render import DEFAULT_LAYERS, FORMATS
-from ..render.japanese.analysis import shipped_pipeline, translate_kanbun
+from ..render.japanese.analysis import translate_kanbun
 from ..render.japanese.detection import looks_japanese
 from ..render.japanese.records import translation_fields
 from ..render.sheet import MEANING_LAYERS
@@ -29,9 +26,10 @@ from . import options
 from ._app import kanbun
 from .destination import Destination
 from .files import Input, clean_exit, progress_bar, report
+from .garbage import collect_garbage_rarely
+from .kanbun_pipeline import load_kanbun
 from .marked_input import MarkedInput
 
-FURIGANA = ("none", "hard", "all")
 MAX_ALTERNATIVES = 20
 _LISTS_ALTERNATIVES = ("kakikudashi", "brackets", "aozora", "unicode", "honkoku", "jsonl")
 _HOLDS_TRANSLATION = ("kakikudashi", "jsonl", *FORMATS)
@@ -69,7 +67,7 @@ def read_cli(
         to, output, "kakikudashi", layers=layers, blanks=blanks, title=title, paper=paper, size=size
     )
     options.require_choice("--style", style, STYLES)
-    options.require_choice("--furigana", furigana, FURIGANA)
+    options.require_choice("--furigana", furigana, options.FURIGANA)
     if alternatives:
         options.require_choice("With --alternatives, --to", destination.format, _LISTS_ALTERNATIVES)
     japanese = None
@@ -84,7 +82,7 @@ def read_cli(
     dictionary_status = dictionary.stat() if dictionary else None
     if furigana is None and destination.format in ("kakikudashi", "plain", "unicode"):
         furigana = "none"
-    nlp = load_pipeline(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
+    nlp = load_kanbun(model, dictionary, destination.format == "conllu", style=style, furigana=furigana)
     collect_garbage_rarely()
     reader = _Reader(nlp, destination.format, furigana, alternatives, japanese)
     with progress_bar(source, output) as progress:
@@ -92,36 +90,6 @@ def read_cli(
         destination.write(lines, source.status, dictionary_status, at_once=source.path is None)
     if looks_japanese(marked.head):
         report("Warning: This looks like Japanese, and was read as kanbun. For 古文 or a 書き下し文, use `parse`.")
-
-
-def load_pipeline(model: str, dictionary: Path | None, wants_syntax: bool, **settings: str | None) -> Language:
-    try:
-        nlp = spacy.load(model)
-    except OSError as error:
-        raise ValueError(f"The pipeline {model!r} cannot be loaded. {error}") from None
-    if "kanbun_okurigana" not in nlp.pipe_names:
-        raise ValueError(f"The pipeline {model!r} does not read kanbun: it has no kanbun_okurigana.")
-    for name, value in settings.items():
-        if value is not None:
-            setattr(nlp.get_pipe("kanbun_okurigana"), name, value)
-    if dictionary:
-        if "kanbun_dictionary" not in nlp.component_names:
-            nlp.add_pipe("kanbun_dictionary", first=True)
-        nlp.enable_pipe("kanbun_dictionary")
-        pipe: Any = nlp.get_pipe("kanbun_dictionary")
-        pipe.load(dictionary)
-    if wants_syntax and "kanbun_syntax" in nlp.component_names:
-        nlp.enable_pipe("kanbun_syntax")
-    # No output shows what these find.
-    for name in {"kanbun_constructions", "kanbun_words"}.intersection(nlp.pipe_names):
-        nlp.disable_pipe(name)
-    return nlp
-
-
-def collect_garbage_rarely() -> None:
-    """Reading makes many small objects and no cycles; without this a quarter of its time goes on collecting."""
-    gc.freeze()
-    gc.set_threshold(200_000)
 
 
 class _Reader:

@@ -11,7 +11,7 @@ import typer
 from . import options
 from ._app import kanbun
 from .files import clean_exit
-from .read import load_pipeline
+from .kanbun_pipeline import load_kanbun
 
 # The browser keeps work by address, so the port does not change from one run to the next.
 DEFAULT_PORT = 8765
@@ -34,7 +34,7 @@ def serve_cli(
     from ..render.editor.app import LOOPBACK_NAMES, MAX_BODY, create_app
 
     with _listen(host, port) as listener:
-        nlp = load_pipeline(model, dictionary, wants_syntax=False)
+        nlp = load_kanbun(model, dictionary, wants_syntax=False)
         app = create_app(nlp, (*LOOPBACK_NAMES, host))
         # It warns whenever a page asks for more files at once than there are threads.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -16,6 +16,11 @@ from .files import clean_exit, open_output, report
 PANEL = "Training (see docs/training.md)"
 Data = Annotated[Path, typer.Argument(help="The folder of corpora.")]
 Assets = Annotated[Path, typer.Option(help="The folder of the project's drills and labels.")]
+Test = Annotated[bool, typer.Option("--test", help="Score the test data, not the dev data.")]
+
+
+def print_scores(title: str, scores: dict[str, float], decimals: int = 1) -> None:
+    print(f"{title}: " + ", ".join(f"{name} {100 * score:.{decimals}f}" for name, score in scores.items()), flush=True)
 
 
 def show_progress() -> None:
@@ -76,10 +81,7 @@ def label_cli(
     partner: Annotated[list[Path] | None, typer.Option(help="Another pipeline, whose scores are averaged in.")] = None,
     characters: int = 2_000_000,
     assets: Assets = Path("assets"),
-    shard: Annotated[tuple[int, int], typer.Option(help="Take sentence I of every N only.")] = (
-        0,
-        1,
-    ),
+    shard: Annotated[tuple[int, int], typer.Option(help="Take sentence I of every N only.")] = (0, 1),
 ) -> None:
     """Let a teacher read the raw text that has no readings yet, for a smaller network to learn from."""
     from ..pipeline.network import find_network

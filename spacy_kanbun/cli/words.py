@@ -1,9 +1,6 @@
 """`spacy kanbun words`."""
 
 from itertools import chain
-from typing import Annotated
-
-import typer
 
 from . import options
 from ._app import kanbun
@@ -17,7 +14,7 @@ def words_cli(
     text: options.Text = None,
     output: options.Output = None,
     encoding: options.Encoding = None,
-    model: Annotated[str, typer.Option(help="A pipeline's name or folder.")] = "ja_kanbun",
+    model: options.Model = "ja_kanbun",
 ) -> None:
     """Cut each line into words and tag them, in EvaHan's word/tag format."""
     from ..training.corpora.evahan import format_words

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..kundoku.forms import is_kanji
-from .parses import Parse, Word
+from .parses import Parse, ParsedWord
 from .rule_files import FORMAT
 
 logger = logging.getLogger(__name__)
@@ -27,17 +27,17 @@ class Context(NamedTuple):
     """A sentence, and a word of two characters in it as the adapted parser has it."""
 
     sentence: str
-    word: Word
+    word: ParsedWord
 
     def with_form(self, form: str) -> str:
         return self.sentence[: self.word.start] + form + self.sentence[self.word.end :]
 
-    def is_matched_by(self, words: Sequence[Word]) -> bool:
+    def is_matched_by(self, words: Sequence[ParsedWord]) -> bool:
         """Whether FORM, UPOS and DEPREL agree."""
         return _analysis(self.word) in map(_analysis, words)
 
 
-def _analysis(word: Word) -> tuple[int, int, str, str]:
+def _analysis(word: ParsedWord) -> tuple[int, int, str, str]:
     return word.start, word.end, word.pos, word.dep.partition(":")[0]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
-class Word(NamedTuple):
+class ParsedWord(NamedTuple):
     """Offsets are in the sentence. `head` is a word's index there; the root is its own head."""
 
     start: int
@@ -16,4 +16,4 @@ class Word(NamedTuple):
     tag: str = ""
 
 
-Parse = Callable[[Sequence[str]], Sequence[Sequence[Word]]]
+Parse = Callable[[Sequence[str]], Sequence[Sequence[ParsedWord]]]

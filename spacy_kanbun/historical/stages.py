@@ -10,7 +10,7 @@ from .offsets import Change
 from .scopes import SCOPES, Draft
 
 _VOICING_MARK = "\u3099"
-_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _LONGEST_REPEAT = 4
 
 
@@ -32,7 +32,7 @@ def _repeat(length: int, voiced: bool) -> Callable[[str, str], str]:
 FUNCTIONS: dict[str, Callable[[str, str], str]] = {
     "{nothing}": lambda matched, before: "",
     "{same}": lambda matched, before: matched,
-    "{hiragana}": lambda matched, before: matched.translate(_HIRAGANA),
+    "{hiragana}": lambda matched, before: matched.translate(_TO_HIRAGANA),
     "{voiced}": lambda matched, before: _voiced(matched),
     "{standard form}": lambda matched, before: unicodedata.normalize("NFKC", matched),
     **{f"{{repeat {n}}}": _repeat(n, voiced=False) for n in range(1, _LONGEST_REPEAT + 1)},

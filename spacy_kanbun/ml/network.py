@@ -1,12 +1,12 @@
 """The network behind every component: run by ONNX Runtime, or by torch while it learns."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import srsly
 from thinc.api import Optimizer, Shim
 
+from ..extras import require_extra
 from .alphabet import Ints
 from .inventory import Inventory
 from .runtime import (
@@ -66,8 +66,7 @@ class Network(Shim):
     @property
     def learner(self) -> "Learner":
         if self._learner is None:
-            if not (find_spec("torch") and find_spec("onnx")):
-                raise ImportError('Training needs the extra [train]: pip install ".[train]"')
+            require_extra("train")
             from .torch_backend.learner import Learner
 
             self._learner = Learner(self.settings, self.inventory)

@@ -49,12 +49,15 @@ def stacked(rows: Sequence[Any], fill: int = 0) -> Ints:
     return result
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Begin `work` on each item, on several cores. The results come in order, each as soon as it is ready."""
     if len(items) < 2:
         return map(work, items)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    pool = ThreadPoolExecutor(min(MAX_THREADS, cores or 1))
+    pool = ThreadPoolExecutor(min(MAX_THREADS, usable_cores()))
     results = pool.map(work, items)
     pool.shutdown(wait=False)
     return results

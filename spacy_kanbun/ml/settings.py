@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+AUXILIARY_TASKS = ("segmentation", "pos", "arc", "type")
+
 
 @dataclass(frozen=True)
 class LSTMSettings:
@@ -19,7 +21,7 @@ class Settings:
     head_width (int): The width of the heads' own layers.
     kana_depth (int): Layers that run in reading order.
     marks (str): "nested" predicts the order and derives the marks; "tags" tags them one by one.
-    auxiliary (tuple[str, ...]): Any of "segmentation", "pos", "arc" and "type".
+    auxiliary (tuple[str, ...]): Any of `AUXILIARY_TASKS`.
     encoder_rate (float): The encoder's learning rate as a share of the heads'.
     order_weight (float), syntax_weight (float): Multiply those tasks' losses.
     """

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,9 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ..historical.parses import Parse, Word
-from ..historical.pieces import short_sentences
+from ..extras import require_extra
+from ..historical.cutting import short_sentences
+from ..historical.parses import Parse, ParsedWord
 from .restoration import SUB_TOKENS, in_place_of
 
 _LONGEST_SENTENCE = 250
@@ -38,23 +38,25 @@ class ExternalParser:
                 )
 
 
-def _build(doc: Doc, trees: Iterable[tuple[int, Sequence[Word]]]) -> Doc:
+def _build(doc: Doc, trees: Iterable[tuple[int, Sequence[ParsedWord]]]) -> Doc:
     text = doc.text
-    words: list[Word] = []
+    words: list[ParsedWord] = []
     # Heads are given as character offsets until the gaps between words have become tokens too.
     for offset, tree in trees:
         words += [
             w._replace(start=offset + w.start, end=offset + w.end, head=offset + tree[w.head].start) for w in tree
         ]
-    tokens: list[Word] = []
+    tokens: list[ParsedWord] = []
     spaces: list[bool] = []
     done = 0
-    for word in [*words, Word(len(text), len(text), "", 0, "")]:
+    for word in [*words, ParsedWord(len(text), len(text), "", 0, "")]:
         if tokens and done < word.start and text[done] == " ":
             spaces[-1], done = True, done + 1
         if done < word.start:
             head = tokens[-1].start if tokens else word.start if words else done
-            tokens.append(Word(done, word.start, "SPACE" if text[done : word.start].isspace() else "X", head, "dep"))
+            tokens.append(
+                ParsedWord(done, word.start, "SPACE" if text[done : word.start].isspace() else "X", head, "dep")
+            )
         if word.start < word.end:
             tokens.append(word)
         spaces += [False] * (len(tokens) - len(spaces))
@@ -72,11 +74,11 @@ def _build(doc: Doc, trees: Iterable[tuple[int, Sequence[Word]]]) -> Doc:
     )
 
 
-def _parse_with_esupar(esupar: Any, texts: Sequence[str]) -> list[list[Word]]:
+def _parse_with_esupar(esupar: Any, texts: Sequence[str]) -> list[list[ParsedWord]]:
     return [_esupar_words(esupar, text) if esupar.tokenizer.tokenize(text) else [] for text in texts]
 
 
-def _esupar_words(esupar: Any, text: str) -> list[Word]:
+def _esupar_words(esupar: Any, text: str) -> list[ParsedWord]:
     rows = [row for row in zip(*esupar(text).values, strict=True) if "-" not in str(row[0])]
     placed: dict[int, tuple[int, int]] = {}
     done = 0
@@ -88,25 +90,19 @@ def _esupar_words(esupar: Any, text: str) -> list[Word]:
     words = []
     for index, (start, end) in placed.items():
         _, _, lemma, pos, tag, _, head, dep, *_ = ("" if value == "_" else value for value in rows[index])
-        words.append(Word(start, end, pos, numbers.get(int(head) - 1, numbers[index]), dep, lemma, tag))
+        words.append(ParsedWord(start, end, pos, numbers.get(int(head) - 1, numbers[index]), dep, lemma, tag))
     return words
 
 
-def require(module: str, extra: str) -> None:
-    """RAISES (ImportError): If the module, which the extra installs, is missing."""
-    if not find_spec(module):
-        raise ImportError(f'This needs {module}. Install it with: pip install "ja-kanbun[{extra}]"')
-
-
 def load_esupar(model: str) -> ExternalParser:
-    require("esupar", "esupar")
+    require_extra("esupar")
     import esupar
 
     return ExternalParser(partial(_parse_with_esupar, esupar.load(model)))
 
 
 def load_bert_parser(folder: str) -> ExternalParser:
-    require("transformers", "transformers")
+    require_extra("transformers")
     from ..ml.torch_backend.bert_parser import BertParser
 
     parser = BertParser.load(Path(folder))

@@ -5,7 +5,8 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.offsets import Edit, Normalized
-from .storage import set_records
+from .extensions import add_extension
+from .storage import record_at, set_records
 
 _LAYER = "kanbun_normalized"
 
@@ -25,34 +26,32 @@ def store(doc: Doc, original: str, normalized: Normalized) -> None:
     set_records(doc, _LAYER, records.items())
 
 
-def _place(source: Doc | Span | Token) -> tuple[dict, int]:
+def _place(source: Doc | Span | Token) -> tuple[Doc, int]:
     if isinstance(source, Doc):
-        return source.user_data, 0
-    return source.doc.user_data, source.idx if isinstance(source, Token) else source.start_char
+        return source, 0
+    return source.doc, source.idx if isinstance(source, Token) else source.start_char
 
 
 def _normalized(source: Doc | Span | Token) -> str:
-    data, start = _place(source)
+    doc, start = _place(source)
     return "".join(
-        record[0] if (record := data.get(("._.", _LAYER, at, None))) else character
+        record[0] if (record := record_at(doc, _LAYER, at)) else character
         for at, character in enumerate(source.text, start)
     )
 
 
 def _normalizations(source: Doc | Span | Token) -> list[Edit]:
-    data, start = _place(source)
+    doc, start = _place(source)
     return [
         Edit(at + before, at + after, replacement, rule)
         for at in range(start, start + len(source.text))
-        if (record := data.get(("._.", _LAYER, at, None)))
+        if (record := record_at(doc, _LAYER, at))
         for before, after, replacement, rule in record[1:]
         if not before or at == start
     ]
 
 
-def register_extensions() -> None:
-    """Add the attributes, leaving alone any that another package has already taken."""
+def add_normalized_extensions() -> None:
     for owner in (Doc, Span, Token):
-        for name, getter in (("normalized", _normalized), ("normalizations", _normalizations)):
-            if not owner.has_extension(name):
-                owner.set_extension(name, getter=getter)
+        add_extension(owner, "normalized", getter=_normalized)
+        add_extension(owner, "normalizations", getter=_normalizations)

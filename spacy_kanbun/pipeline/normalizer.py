@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from ..historical.rule_files import FORMAT
 from ..historical.rules import Rules
-from .normalized_text import register_extensions, store
+from .normalized_text import add_normalized_extensions, store
 from .normalizing_tokenizer import ORIGINAL, NormalizingTokenizer
 from .restoration import restore
 
@@ -24,7 +24,7 @@ class Normalizer:
         self.paths, self.classical, self.wraps_tokenizer = list(paths), classical, wrap_tokenizer
         # A saved pipeline's config still names the files, so they are not read before `from_disk` has had its turn.
         self._rules: Rules | None = None
-        register_extensions()
+        add_normalized_extensions()
 
     @property
     def rules(self) -> Rules:

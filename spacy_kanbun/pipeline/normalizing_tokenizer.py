@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..historical.pieces import pieces
+from ..historical.cutting import short_parts
 from .restoration import SUB_TOKENS
 
 # The key in `user_data` of a Doc that is, for now, in normalised spelling.
@@ -40,7 +40,7 @@ class NormalizingTokenizer:
         running = (component for name, component in self.nlp.pipeline if name not in skipped)
         normalizer = next((component for component in running if getattr(component, "wraps_tokenizer", False)), None)
         normalized = normalizer.rules.apply(text, normalizer.classical).text if normalizer else text
-        doc = _join([part for _, piece in pieces(normalized, _LONGEST_PIECE) for part in self._tokenize(piece)])
+        doc = _join([part for _, piece in short_parts(normalized, _LONGEST_PIECE) for part in self._tokenize(piece)])
         if normalized != text:
             doc.user_data[ORIGINAL] = text
         return doc

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..api import shipped_pipeline
 from ..kundoku.kakikudashi import kakikudashi
 from ..kundoku.kunten import Character, unmarked
 from ..pipeline.handover import KANBUN_WORK
 from ..pipeline.storage import get_characters
-from .japanese.analysis import Meanings, Text, analyse, meanings_in, shipped_pipeline, with_meanings
+from .japanese.analysis import Meanings, Text, analyse, meanings_in, with_meanings
 from .japanese.glosses import Gloss, gloss, is_content_word
 from .sheet import DEFAULT_LAYERS, KANBUN_LAYERS, Sheet, meaning_layers
 

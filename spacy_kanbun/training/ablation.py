@@ -11,7 +11,8 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config
 
-TASKS = ("segmentation", "pos", "arc", "type")
+from ..ml.settings import AUXILIARY_TASKS
+
 COLUMNS = ("kakikudashi_bleu", "order_tau", "order_pmr", "order_exact", "order_pass_rate")
 _MODEL = "components.kanbun_network.model"
 
@@ -19,8 +20,8 @@ _MODEL = "components.kanbun_network.model"
 def variants() -> dict[str, dict[str, Any]]:
     """The config overrides of each run."""
     runs: dict[str, dict[str, Any]] = {"none": {}, "none, marks tagged directly": {f"{_MODEL}.marks": "tags"}}
-    for size in range(1, len(TASKS) + 1):
-        runs |= {"+".join(tasks): {f"{_MODEL}.auxiliary": list(tasks)} for tasks in combinations(TASKS, size)}
+    for size in range(1, len(AUXILIARY_TASKS) + 1):
+        runs |= {"+".join(tasks): {f"{_MODEL}.auxiliary": list(tasks)} for tasks in combinations(AUXILIARY_TASKS, size)}
     return runs
 
 

@@ -10,12 +10,13 @@ from typing import Any
 import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from ..ml.alphabet import MIN_CHARACTER_COUNT
+
 logger = logging.getLogger(__name__)
 
 WINDOW = 62
 BATCH_SIZE = 24
 MASKED_SHARE = 0.25
-MIN_CHARACTER_COUNT = 3
 CHECKPOINT_STEPS = 200
 
 
@@ -38,7 +39,7 @@ def adapt_encoder(
     """Continue an encoder's masked-language training and save it as a Hugging Face folder.
 
     name (str): A Hugging Face model name or folder.
-    passages (Sequence[str]): Running text, already folded.
+    passages (Sequence[str]): Running text, in the character forms that the encoder will be given.
     output (Path): The folder to write.
     steps (int): Updates, each over 24 windows.
     layers (int | None): Keep only this many of the lowest layers.

@@ -12,8 +12,7 @@ from typer.testing import CliRunner
 
 import ja_kanbun
 import spacy_kanbun.cli  # noqa: F401
-from spacy_kanbun.historical import lexicon_file
-from spacy_kanbun.training.historical import wlsp
+from spacy_kanbun.historical import lexicon_file, wlsp
 
 # Invented rows: no real lexicon gives these words these codes or names. No classical text has 電卓.
 TABLE = """\

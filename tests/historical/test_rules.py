@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_kanbun.historical.pieces import pieces, short_sentences
+from spacy_kanbun.historical.cutting import short_parts, short_sentences
 from spacy_kanbun.historical.rules import Rules
 from spacy_kanbun.training.historical.editions import differences_removed, share_changed, split_of_author
 
@@ -159,7 +159,7 @@ def test_a_rule_works_or_is_refused(matched, left, right):
 @seeded
 @given(old_texts, st.integers(1, 12))
 def test_pieces_make_up_the_text(text, longest):
-    assert "".join(piece for _, piece in pieces(text, longest)) == text
+    assert "".join(piece for _, piece in short_parts(text, longest)) == text
     cut = list(short_sentences(text, longest))
     assert all(0 < len(piece) <= longest and text.startswith(piece, at) for at, piece in cut)
     assert "".join("".join(piece for _, piece in cut).split()) == "".join(text.split())

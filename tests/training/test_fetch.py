@@ -15,10 +15,11 @@ from typer.testing import CliRunner
 from weasel.util import load_project_config
 
 import spacy_kanbun.cli  # noqa: F401
+from spacy_kanbun.kundoku.decoding import lines_of
 from spacy_kanbun.training.corpora import download, labels
 from spacy_kanbun.training.corpora.build import CorpusBuilder
 from spacy_kanbun.training.corpora.download_layout import target_of
-from spacy_kanbun.training.corpora.files import lines_of, rows_of
+from spacy_kanbun.training.corpora.files import rows_of
 
 POEMS = ",poetry_id,hakubun,kakikudashi,reading_order_ja\n"
 TREE = "1\t讀\t讀\tVERB\t_\t_\t0\troot\t_\t_\n2\t書\t書\tNOUN\t_\t_\t1\tobj\t_\t_\n\n"

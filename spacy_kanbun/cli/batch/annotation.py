@@ -10,15 +10,15 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...api import read
+from ...api import read, shipped_pipeline
 from ...kundoku.kunten import Character
 from ...notations.jsonl import to_record
 from ...pipeline.storage import get_characters
-from ...render.japanese.analysis import Meanings, Text, make_doc, shipped_pipeline, translate_kanbun
+from ...render.japanese.analysis import Meanings, Text, make_doc, translate_kanbun
 from ...render.japanese.records import japanese_columns, japanese_record, translation_columns, translation_fields
 from ..japanese_parsers import OWN
 from ..japanese_pipeline import load_japanese
-from ..read import load_pipeline
+from ..kanbun_pipeline import load_kanbun
 from .inputs import Record
 
 # The key in a kanbun Doc's user_data for the fields of its translation.
@@ -47,7 +47,7 @@ class Reading:
         return {"dictionary": [self.dictionary] if self.dictionary else []}
 
     def load(self) -> Language:
-        nlp = load_pipeline(self.model, self.dictionary, False, style=self.style, furigana=self.furigana)
+        nlp = load_kanbun(self.model, self.dictionary, False, style=self.style, furigana=self.furigana)
         for name in ("kanbun_constructions", *(_ANALYSIS if self.analyse else ())):
             if name in nlp.component_names:
                 nlp.enable_pipe(name)

@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from ...extras import require_extra
 from ...kundoku.styles import STYLES
 from ...notations import READABLE
 from .. import options
@@ -18,13 +18,11 @@ from .._app import kanbun
 from ..files import clean_exit, report, require_encoding
 from ..japanese_parsers import OWN
 from ..japanese_pipeline import require_known_settings
-from ..mine_rules import RuleFiles
-from ..read import FURIGANA
 from .annotation import JapaneseReading, Reading
 from .formats import WRITERS, ParquetWriter, Writer
 from .inputs import KINDS, Corpus, Record, find_files, kind_of
 from .job import Job
-from .processes import run_in_processes, usable_cores
+from .processes import default_workers, run_in_processes
 from .worker import Task, pipeline_for
 
 PART_SIZE = 50_000
@@ -61,7 +59,7 @@ def batch_cli(
     work: options.Work = None,
     granularity: options.Granularity = None,
     conventions: options.Conventions = None,
-    rules: RuleFiles = None,
+    rules: options.RuleFiles = None,
     classical: options.Classical = False,
     model: Annotated[str | None, typer.Option(help="Another pipeline's name or folder.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="How many processes; one a core by default.")] = None,
@@ -74,7 +72,7 @@ def batch_cli(
     options.require_choice("--to", to, WRITERS)
     options.require_choice("--from", notation, READABLE)
     options.require_choice("--style", style, STYLES)
-    options.require_choice("--furigana", furigana, FURIGANA)
+    options.require_choice("--furigana", furigana, options.FURIGANA)
     require_encoding(encoding)
     require_known_settings(conventions, granularity)
     for_japanese: dict[str, Any] = {
@@ -96,16 +94,16 @@ def batch_cli(
     job = Job(output.resolve(), _writer_for(output, to))
     corpus = Corpus(_files(inputs, job), field, encoding, part_size)
     if job.writer is ParquetWriter or "parquet" in map(kind_of, corpus.files):
-        _require_extra("parquet", "pyarrow")
+        require_extra("parquet")
     if ray:
-        _require_extra("ray", "ray")
+        require_extra("ray")
     pipeline_for.cache_clear()
     manifest = _settings(reading) | {"format": job.writer.suffix}
     survey = _survey(corpus)
     if job.is_one_file and (limit := job.writer.max_joined) and sum(survey.sizes) > limit:
         raise ValueError(f"One {output.suffix} file holds at most {limit:,} characters. Give a folder, with --to.")
     with job.opened(manifest | {"input or --part-size": hashlib.sha256(b"".join(survey.digests)).hexdigest()}):
-        _read_missing_parts(job, corpus, survey, reading, workers or usable_cores(), ray)
+        _read_missing_parts(job, corpus, survey, reading, workers or default_workers(), ray)
         rejected = job.finish(job.writer(reading), len(survey.sizes))
     report(f"Wrote {survey.records - rejected:,} of {survey.records:,} records to {output}.")
     if rejected:
@@ -136,11 +134,6 @@ def _files(inputs: Sequence[Path], job: Job) -> list[Path]:
     if others:
         report(f"Warning: Passing over {len(others):,} files, such as {others[0]}, not ending in {', '.join(KINDS)}.")
     return files
-
-
-def _require_extra(extra: str, module: str) -> None:
-    if not find_spec(module):
-        raise ImportError(f'This needs the extra [{extra}]: pip install ".[{extra}]"')
 
 
 def _settings(reading: Reading) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from itertools import islice
 
+from ...ml.runtime import usable_cores
 from .worker import Result, Task, run_task
 
 _MAX_ON_WINDOWS = 61
@@ -16,10 +17,8 @@ _MAX_ON_WINDOWS = 61
 _TASKS_IN_HAND = 2
 
 
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return min(os.cpu_count() or 1, _MAX_ON_WINDOWS)
+def default_workers() -> int:
+    return min(usable_cores(), _MAX_ON_WINDOWS) if sys.platform == "win32" else usable_cores()
 
 
 def run_in_processes(tasks: Iterator[Task], workers: int) -> Iterator[Result]:

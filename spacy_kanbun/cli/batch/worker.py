@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..read import collect_garbage_rarely
+from ..garbage import collect_garbage_rarely
 from .annotation import Reading
 from .formats import Writer
 from .inputs import Record

@@ -9,16 +9,17 @@ import srsly
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ...historical.parses import Word
+from ...historical.parses import ParsedWord
+from ..samples import UNLABELLED
 from ..trees import best_tree
+from .batches import padded
 
 FORMAT = 1
 # The tag of a character that does not start a word.
 INSIDE = 0
-_IGNORED = -100
 _WIDTH = 256
 _DROPOUT = 0.2
 _BATCH_CHARACTERS = 2000
@@ -28,11 +29,11 @@ _SETTINGS, _WEIGHTS = "parser.json", "parser.safetensors"
 def character_ids(tokenizer: Any, rows: dict[str, int], texts: Sequence[str]) -> tuple[Tensor, Tensor]:
     """A padded batch with one id a character between the two special ones, and its attention mask."""
     first, unknown, last = tokenizer.cls_token_id, tokenizer.unk_token_id, tokenizer.sep_token_id
-    ids = _padded([[first, *(rows.get(character, unknown) for character in text), last] for text in texts], -1)
+    ids = padded([[first, *(rows.get(character, unknown) for character in text), last] for text in texts], -1)
     return ids.clamp(min=0), ids >= 0
 
 
-def batches_by_length(texts: Sequence[str], characters: int = _BATCH_CHARACTERS) -> list[list[int]]:
+def text_batches(texts: Sequence[str], characters: int = _BATCH_CHARACTERS) -> list[list[int]]:
     """The indices of the texts that are not empty, in batches that need little padding."""
     batches: list[list[int]] = []
     for index in sorted((i for i, text in enumerate(texts) if text), key=lambda i: len(texts[i])):
@@ -40,10 +41,6 @@ def batches_by_length(texts: Sequence[str], characters: int = _BATCH_CHARACTERS)
             batches.append([])
         batches[-1].append(index)
     return batches
-
-
-def _padded(rows: Sequence[Sequence[int]], padding: int = _IGNORED) -> Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=padding)
 
 
 def _select(states: Tensor, indices: Tensor) -> Tensor:
@@ -78,8 +75,8 @@ class BertParser(nn.Module):
 
     def _arcs(self, characters: Tensor, spans: Sequence[Sequence[tuple[int, int]]]) -> tuple[Tensor, Tensor]:
         """The states of the words, and word × head scores in which a root points to itself."""
-        firsts = _padded([[start for start, _ in row] for row in spans])
-        lasts = _padded([[end - 1 for _, end in row] for row in spans])
+        firsts = padded([[start for start, _ in row] for row in spans])
+        lasts = padded([[end - 1 for _, end in row] for row in spans])
         words = self.narrow(torch.cat([_select(characters, firsts), _select(characters, lasts)], -1))
         packed = pack_padded_sequence(words, torch.tensor(list(map(len, spans))), True, enforce_sorted=False)
         words = pad_packed_sequence(self.context(packed)[0], batch_first=True)[0] + words.repeat(1, 1, 2)
@@ -91,33 +88,35 @@ class BertParser(nn.Module):
     def _labels(self, words: Tensor, heads: Tensor) -> Tensor:
         return self.labeller(torch.cat([words, _select(words, heads)], -1))
 
-    def loss(self, texts: Sequence[str], gold: Sequence[Sequence[Word]]) -> Tensor:
+    def loss(self, texts: Sequence[str], gold: Sequence[Sequence[ParsedWord]]) -> Tensor:
         characters = self._characters(texts)
-        tags = _padded([[INSIDE] * len(text) for text in texts])
+        tags = padded([[INSIDE] * len(text) for text in texts])
         for row, sentence in enumerate(gold):
             tags[row, [word.start for word in sentence]] = torch.tensor([self.pos.index(w.pos) + 1 for w in sentence])
         words, arcs = self._arcs(characters, [[(word.start, word.end) for word in sentence] for sentence in gold])
-        heads = _padded([[word.head for word in sentence] for sentence in gold])
-        deps = _padded([[self.deps.index(w.dep) if w.dep in self.deps else _IGNORED for w in s] for s in gold])
+        heads = padded([[word.head for word in sentence] for sentence in gold])
+        deps = padded([[self.deps.index(w.dep) if w.dep in self.deps else UNLABELLED for w in s] for s in gold])
         tasks = (self.tagger(characters), tags), (arcs, heads), (self._labels(words, heads), deps)
         return torch.stack([nn.functional.cross_entropy(s.flatten(0, 1), t.flatten()) for s, t in tasks]).sum()
 
     @torch.inference_mode()
-    def parse(self, sentences: Sequence[str]) -> list[list[Word]]:
+    def parse(self, sentences: Sequence[str]) -> list[list[ParsedWord]]:
         """The words of each sentence. None may be longer than `longest`."""
         self.eval()
-        parsed: list[list[Word]] = [[] for _ in sentences]
-        for batch in batches_by_length([sentence if sentence.strip() else "" for sentence in sentences]):
+        parsed: list[list[ParsedWord]] = [[] for _ in sentences]
+        for batch in text_batches([sentence if sentence.strip() else "" for sentence in sentences]):
             texts = [sentences[index] for index in batch]
             characters = self._characters(texts)
             tags = self.tagger(characters).softmax(-1)
             spans = [_spans(text, row) for text, row in zip(texts, (tags[..., INSIDE] > 0.5).tolist(), strict=True)]
             words, arcs = self._arcs(characters, spans)
             heads = [best_tree(arcs[row, : len(s), : len(s)].numpy()) for row, s in enumerate(spans)]
-            pos, deps = tags[..., 1:].argmax(-1).tolist(), self._labels(words, _padded(heads)).argmax(-1).tolist()
+            pos, deps = tags[..., 1:].argmax(-1).tolist(), self._labels(words, padded(heads)).argmax(-1).tolist()
             for row, index in enumerate(batch):
                 parsed[index] = [
-                    Word(start, end, self.pos[pos[row][start]], head, "ROOT" if head == i else self.deps[deps[row][i]])
+                    ParsedWord(
+                        start, end, self.pos[pos[row][start]], head, "ROOT" if head == i else self.deps[deps[row][i]]
+                    )
                     for i, ((start, end), head) in enumerate(zip(spans[row], heads[row], strict=True))
                 ]
         return parsed

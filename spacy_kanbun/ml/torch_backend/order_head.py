@@ -8,12 +8,12 @@ from torch import Tensor, nn
 from ..inventory import FORBIDDEN, Inventory
 from ..order import MARK_TAGS, marks_of
 from ..samples import UNLABELLED, Kind, Sample
+from ..settings import AUXILIARY_TASKS
 from ..trees import CONTINUATION
 from .batches import padded, tag_targets
 from .layers import Linear, Pointer, cross_entropy, is_real, projection
 
 # From the lowest in the stack to the highest.
-AUXILIARY_TASKS = ("segmentation", "pos", "arc", "type")
 
 
 class AuxiliaryStack(nn.Module):

@@ -30,8 +30,5 @@ class WordEncoder(nn.Module):
     @staticmethod
     def example_inputs() -> tuple[list[Tensor], list[int]]:
         """For `to_onnx`."""
-        return [torch.zeros(2, 3, 9, dtype=torch.long), torch.zeros(2, dtype=torch.long), torch.tensor([3, 2])], [
-            3,
-            1,
-            1,
-        ]
+        rows, works = torch.zeros(2, 3, 9, dtype=torch.long), torch.zeros(2, dtype=torch.long)
+        return [rows, works, torch.tensor([3, 2])], [3, 1, 1]

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from ...api import shipped_pipeline
 from ...historical.sentences import sentence_ends
 from ...kundoku.kunten import is_readable, split_characters
 from ...notations.detection import file_format
 from ...notations.jsonl import JAPANESE, to_line
 from .. import FORMATS, handout
-from ..japanese.analysis import Meanings, Text, analyse, shipped_pipeline
+from ..japanese.analysis import Meanings, Text, analyse
 from ..japanese.formats import TEXT_FORMATS, dump_docs
 from ..japanese.records import read_record
 from ..prose import Word

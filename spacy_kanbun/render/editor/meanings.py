@@ -5,7 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
-from ..japanese.analysis import BOTH, Text, analyse, is_word, shipped_pipeline
+from ...api import shipped_pipeline
+from ..japanese.analysis import BOTH, Text, analyse, is_word
 from ..japanese.glosses import gloss, is_content_word
 from ..prose import Word
 from .view import prose_html

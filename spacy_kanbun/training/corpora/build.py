@@ -12,13 +12,14 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ...kundoku.decoding import lines_of
 from ...kundoku.forms import fold_text
 from ...kundoku.kunten import Character, plain_text
 from ...ml.samples import Sample
 from ...pipeline.storage import pin_characters
 from ...pipeline.tokenizer import CharacterTokenizer
 from . import evahan, labels, marked, raw, treebank
-from .files import lines_of, rows_of
+from .files import rows_of
 from .readings import Overlap, Pair, SchoolSpelling, aligned, blank_rare_labels, samples_of
 
 logger = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ...kundoku.decoding import lines_of
 from .download_classics import EDITIONS, zipped_texts
-from .files import lines_of
 from .labels import sentences_in
 from .readings import Overlap
 

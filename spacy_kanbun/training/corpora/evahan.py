@@ -7,12 +7,12 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ...kundoku.decoding import lines_of
 from ...kundoku.kunten import unmarked
 from ...kundoku.segments import PUNCTUATION_KEYS, segments
 from ...ml.samples import Sample
 from ...ml.tagging import word_tags
 from ...pipeline.words import PUNCTUATION_TAG, SPANS_KEY
-from .files import lines_of
 
 Words = list[tuple[str, str]]
 TAGS = frozenset("a c d f j m n nr ns p q r s t u v w y".split())

@@ -1,4 +1,4 @@
-"""Reading corpus files, gzipped or not."""
+"""Reading a JSONL corpus, gzipped or not."""
 
 import json
 from collections.abc import Iterator
@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from ...kundoku.decoding import lines_of
-
-__all__ = ["lines_of", "rows_of"]
 
 
 def rows_of(path: Path) -> Iterator[dict[str, Any]]:

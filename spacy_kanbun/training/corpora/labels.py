@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ...kundoku.decoding import lines_of
 from ...kundoku.forms import fold_text, is_kanji
-from .files import lines_of
 
 _SENTENCE = re.compile("[^。\n]+。?")
 

@@ -8,10 +8,10 @@ import conllu
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ...kundoku.decoding import lines_of
 from ...kundoku.forms import fold_text
 from ...ml.samples import Sample
 from ...ml.trees import CONTINUATION, ROOT, Tree
-from .files import lines_of
 
 
 def read_trees(path: Path) -> Iterator[tuple[str, Tree]]:

@@ -12,13 +12,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ...historical.unidic import require_unidic
+from ...extras import has_extra
 from ...kundoku.constructions import LABELS
+from ...kundoku.decoding import lines_of
 from ...kundoku.styles import Style
 from ...pipeline.network import NAME
 from ..corpora import evahan, raw, treebank
 from ..corpora.build import reference_doc
-from ..corpora.files import lines_of, rows_of
+from ..corpora.files import rows_of
 from ..metrics import f_score
 from . import grammar, kundoku
 from .cases import case_of
@@ -85,9 +86,7 @@ def evaluate_readings(
 
 def _grammar_scores(outputs: Sequence[kundoku.Output]) -> Scores:
     """Empty without the extra [historical], which brings UniDic."""
-    try:
-        require_unidic()
-    except ImportError:
+    if not has_extra("historical"):
         return {}
     return {"suspect okurigana": fmean(any(grammar.faults(output.characters)) for output in outputs)}
 

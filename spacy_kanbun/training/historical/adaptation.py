@@ -12,20 +12,20 @@ import smart_open
 import torch
 from transformers import AutoModel, AutoTokenizer, BertTokenizer
 
-from ...historical.parses import Word
-from ...ml.torch_backend.bert_parser import BertParser, batches_by_length
-from ..adapt_encoder import BATCH_SIZE, MIN_CHARACTER_COUNT, adapt_encoder, load_masked_model
+from ...historical.parses import ParsedWord
+from ...ml.alphabet import MIN_CHARACTER_COUNT
+from ...ml.torch_backend.bert_parser import BertParser, text_batches
+from ..adapt_encoder import BATCH_SIZE, adapt_encoder, load_masked_model
 from ..corpora.files import rows_of
 from .corpora import split_of
 
 logger = logging.getLogger(__name__)
 
-RAW_TEXT, TREEBANK = Path("japanese/raw/aozora.jsonl.gz"), Path("japanese/ud/ja_gsd-ud-train.conllu.gz")
 WINDOW, MASKED_SHARE = 50, 0.15
 _BATCH_CHARACTERS = 400
 _ENCODER_RATE, _HEAD_RATE = 1e-4, 2e-3
 
-Tree = tuple[str, list[Word]]
+Tree = tuple[str, list[ParsedWord]]
 
 
 def split_works(path: Path) -> tuple[list[str], list[str]]:
@@ -50,7 +50,7 @@ def read_trees(path: Path) -> list[Tree]:
                         f"{path} has no head or no UPOS for {token.get('form')} after {text or 'nothing'}."
                     )
                 head, dep = (token["head"] - 1, token["deprel"]) if token["head"] else (index, "ROOT")
-                words.append(Word(len(text), len(text) + len(token["form"]), token["upos"], head, dep))
+                words.append(ParsedWord(len(text), len(text) + len(token["form"]), token["upos"], head, dep))
                 text += token["form"]
             trees.append((text, words))
     return trees
@@ -98,7 +98,7 @@ def train_parser(encoder: Path, trees: Sequence[Tree], output: Path, epochs: flo
     pos = sorted({word.pos for _, words in trees for word in words})
     deps = sorted({word.dep for _, words in trees for word in words} - {"ROOT"})
     parser = BertParser(AutoModel.from_pretrained(encoder), AutoTokenizer.from_pretrained(encoder), pos, deps).train()
-    batches = batches_by_length([text if len(text) <= parser.longest else "" for text, _ in trees], _BATCH_CHARACTERS)
+    batches = text_batches([text if len(text) <= parser.longest else "" for text, _ in trees], _BATCH_CHARACTERS)
     steps = max(1, round(epochs * len(batches)))
     heads = [weight for name, weight in parser.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": list(parser.encoder.parameters()), "lr": _ENCODER_RATE}, {"params": heads, "lr": _HEAD_RATE}]

@@ -23,7 +23,7 @@ from ...ml.samples import UNLABELLED
 from ...ml.torch_backend.analyser import MEANING_WIDTH, CharacterNetwork, WordNetwork
 from ...ml.torch_backend.batches import padded
 from ...ml.torch_backend.export import to_onnx
-from ...ml.torch_backend.layers import cross_entropy
+from ...ml.torch_backend.layers import cross_entropy, is_real
 from ...ml.torch_backend.vectors import initialize_vectors
 from .corpora import OPENCHJ, Corpora
 from .loop import Student
@@ -146,7 +146,7 @@ class AnalyserStudent(Student[Item, Analyser]):
         lengths = torch.tensor([len(example.words) for example in examples])
         firsts, lasts = padded((at[:-1] for at in edges), 0), padded(([end - 1 for end in at[1:]] for at in edges), 0)
         words, tags = self.words.scores(states, firsts, lasts, lengths)
-        is_word = torch.arange(words.shape[1]) < lengths[:, None]
+        is_word = is_real(words, lengths)
         labels = [word for example in examples for word in example.words]
         allowed = torch.from_numpy(np.stack([self._allowed(word.pattern) for word in labels]))
         losses = {
@@ -172,7 +172,7 @@ class AnalyserStudent(Student[Item, Analyser]):
                 is_start[row, start] = 1
                 if head > number:
                     heads[row, end - 1], role_rows[row, end - 1] = example.bunsetsu[head].end - 1, ROLES.index(role)
-        is_word = (torch.arange(words.shape[1]) < lengths[:, None]).float()
+        is_word = is_real(words, lengths).float()
         opening = nn.functional.binary_cross_entropy_with_logits(
             opens, torch.from_numpy(is_start), is_word, reduction="sum"
         )

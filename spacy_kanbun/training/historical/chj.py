@@ -8,16 +8,15 @@ from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ..corpora.files import lines_of
+from ...kundoku.decoding import lines_of
 from .corpora import Split, split_of, text_id
-from .sense_corpus import Labelled
+from .sense_corpus import Labelled, train_or_dev
 
 # CHJ names a sample by two characters and a year, as in 20-竹取0900_00001.
 TITLES = {
     "竹取": "竹取物語", "土佐": "土佐日記", "今昔": "今昔物語集", "方丈": "方丈記", "宇治": "宇治拾遺物語",
     "十訓": "十訓抄", "徒然": "徒然草", "虎明": "狂言", "太陽": "太陽", "小読": "尋常小学読本",
 }  # fmt: skip
-DEV_EVERY = 12
 
 # The release's text files have no header. These are their first columns.
 _RELEASE = ["meta", "boundary", "word", "lemma", "code", "sample", "start"]
@@ -137,7 +136,7 @@ def _labelled(rows: list[_Row], text: _Text) -> Labelled | None:
     extents = pairwise(accumulate(map(len, words), initial=0))
     senses = {extent: code for extent, code in zip(extents, map(_code, rows), strict=True) if code}
     work, sentence = _title(rows[0]), "".join(words)
-    split: Split = "test" if split_of(work) == "test" else "train" if int(text_id(sentence), 16) % DEV_EVERY else "dev"
+    split: Split = "test" if split_of(work) == "test" else train_or_dev(text_id(sentence))
     return Labelled(work, sentence, senses, split)
 
 

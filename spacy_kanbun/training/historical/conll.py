@@ -1,9 +1,10 @@
 """The measures of the CoNLL 2018 shared task, for Docs parsed from raw text. Words match by their characters."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 
 _CONTENT = frozenset(
@@ -67,13 +68,11 @@ def _items(words: Sequence[_Word]) -> dict[str, set[tuple]]:
 
 def f_scores(pairs: Iterable[tuple[dict[str, set], dict[str, set]]]) -> dict[str, float]:
     """F1 for each kind of item, from the gold and the predicted items of each sentence."""
-    right: Counter[str] = Counter()
-    total: Counter[str] = Counter()
+    scores: defaultdict[str, PRFScore] = defaultdict(PRFScore)
     for gold, predicted in pairs:
         for name, items in gold.items():
-            right[name] += len(items & predicted[name])
-            total[name] += len(items) + len(predicted[name])
-    return {name: 2 * right[name] / max(count, 1) for name, count in total.items()}
+            scores[name].score_set(predicted[name], items)
+    return {name: score.fscore for name, score in scores.items()}
 
 
 def score(gold_sentences: Iterable[Sequence[Any]], docs: Iterable[Doc]) -> dict[str, float]:

@@ -10,10 +10,14 @@ from typing import Literal, NamedTuple
 
 from ...historical.unidic import plain_lexeme
 from ...historical.words import Tag, Word
-from ..corpora.files import lines_of, rows_of
+from ...kundoku.decoding import lines_of
+from ..corpora.files import rows_of
 
 Split = Literal["train", "dev", "test"]
 
+RAW_WORKS = "japanese/raw/aozora.jsonl.gz"
+GSD_TRAIN = "japanese/ud/ja_gsd-ud-train.conllu.gz"
+SENSE_TEST_SET = "japanese/wlsp/senses-test.jsonl"
 TEST_TITLES = ("若紫", "須磨", "土佐日記")
 DEV_TITLES = ("夕顔", "方丈記", "彗星の話")
 # The OpenCHJ corpora, with the title that stands for each as `doc._.work`.
@@ -74,7 +78,7 @@ class Corpora:
 
     @cached_property
     def tagged(self) -> list[Tagged]:
-        reserved = {(row["corpus"], row["first_row"]) for row in self.rows("japanese/wlsp/senses-test.jsonl")}
+        reserved = {(row["corpus"], row["first_row"]) for row in self.rows(SENSE_TEST_SET)}
         return [sentence for corpus in OPENCHJ for sentence in self._openchj(corpus, reserved)]
 
     def _openchj(self, corpus: str, reserved: set[tuple[str, int]]) -> Iterator[Tagged]:
@@ -96,7 +100,7 @@ class Corpora:
     @cached_property
     def raw_works(self) -> list[tuple[str, str]]:
         """The title and text of each work of Aozora Bunko."""
-        works = self.rows("japanese/raw/aozora.jsonl.gz")
+        works = self.rows(RAW_WORKS)
         return [(row["work"], row["text"]) for row in works if split_of(row["work"]) != "test"]
 
     @cached_property

@@ -10,9 +10,10 @@ from spacy.language import Language
 from ...historical.senses import has_sense
 from ...historical.words import Word
 from ...pipeline.japanese_words import sentence_words
-from .corpora import OPENCHJ, Corpora, Split, split_of, text_id
+from .corpora import OPENCHJ, SENSE_TEST_SET, Corpora, Split, split_of, text_id
 
-TEST_SET = "japanese/wlsp/senses-test.jsonl"
+# Follows a code that was given to the word and not to this use of it. Such labels are never scored.
+SETTLED = "*"
 # One labelled sentence in this many is dev data.
 _DEV_EVERY = 12
 _LABEL = re.compile(r"(\d+)\+(\d+)=(\S+)")
@@ -33,6 +34,10 @@ class Analysed(NamedTuple):
     work: str
     words: list[Word]
     senses: dict[int, str]
+
+
+def train_or_dev(sentence_id: str) -> Split:
+    return "train" if int(sentence_id, 16) % _DEV_EVERY else "dev"
 
 
 def word_codes(corpora: Corpora) -> dict[tuple[str, str], str]:
@@ -59,16 +64,12 @@ def own_labels(corpora: Corpora) -> Iterator[Labelled]:
         else:
             continue
         if name not in reserved and split_of(work) != "test":
-            yield Labelled(work, text, senses, "train" if int(name, 16) % _DEV_EVERY else "dev")
-
-
-# Follows a code that was given to the word and not to this use of it. Such labels are never scored.
-SETTLED = "*"
+            yield Labelled(work, text, senses, train_or_dev(name))
 
 
 def test_labels(corpora: Corpora) -> Iterator[Labelled]:
     sentences = {(sentence.corpus, sentence.row): sentence for sentence in corpora.tagged}
-    for row in corpora.rows(TEST_SET):
+    for row in corpora.rows(SENSE_TEST_SET):
         sentence = sentences[row["corpus"], row["first_row"]]
         starts = accumulate((len(word.text) for word in sentence.words), initial=0)
         ends = {start: start + len(word.text) for start, word in zip(starts, sentence.words, strict=False)}

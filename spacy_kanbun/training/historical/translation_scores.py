@@ -13,6 +13,7 @@ from ...historical.rewording import is_name, is_negative
 from ...historical.words import Word
 from ...kundoku.forms import is_kanji
 from ...pipeline.japanese_words import sentence_words
+from ..metrics import bleu
 from .parallel import Pair
 
 _REPEATED = re.compile(r"(.{4,20})\1")
@@ -38,7 +39,7 @@ def _output(doc: Doc) -> Output:
 
 
 def character_bleu(outputs: Sequence[str], pairs: Sequence[Pair]) -> float:
-    return sacrebleu.corpus_bleu(outputs, [[pair.modern for pair in pairs]], tokenize="char").score / 100
+    return bleu(outputs, [pair.modern for pair in pairs])
 
 
 def _split(text: str) -> list[Word]:
@@ -64,7 +65,7 @@ def similarity(outputs: Sequence[str], pairs: Sequence[Pair], encoder: str) -> f
         for output, pair in zip(outputs, pairs, strict=True):
             inputs = tokenizer([output, pair.modern], padding=True, truncation=True, return_tensors="pt")
             summed = (model(**inputs).last_hidden_state * inputs["attention_mask"][..., None]).sum(1)
-            cosines.append(float(torch.cosine_similarity(*summed, dim=0)))
+            cosines.append(float(torch.cosine_similarity(summed[0], summed[1], dim=0)))
     return sum(cosines) / len(cosines)
 
 

@@ -11,7 +11,7 @@ import conllu
 from ...historical import unidic
 from ...historical.rules import Rules
 from ...historical.words import NO_ROLE, OBJECT, QUOTATION, SUBJECT, Bunsetsu
-from .corpora import Corpora, Tagged
+from .corpora import GSD_TRAIN, Corpora, Tagged
 
 # What each letter of the project's labels says of a tag, as a pattern for "pos|conjugation|form".
 _PATTERNS = {
@@ -72,7 +72,7 @@ def from_openchj(sentence: Tagged) -> Example:
 
 
 def from_gsd(corpora: Corpora) -> Iterator[Example]:
-    for tokens in conllu.parse("\n".join(corpora.lines("japanese/ud/ja_gsd-ud-train.conllu.gz"))):
+    for tokens in conllu.parse("\n".join(corpora.lines(GSD_TRAIN))):
         heads = [token["head"] - 1 for token in tokens]
         starts = [
             place

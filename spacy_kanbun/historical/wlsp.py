@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 import httpx2
 from weasel.util import download_file
 
-from ...historical import unidic
-from ...historical.senses import Lexicon, coarsened
-from ...historical.unidic import entries
-from ...historical.words import FUNCTION_CLASSES
-from ...kundoku.kana import to_hiragana
-from ..corpora.files import lines_of
+from ..extras import require_extra
+from ..kundoku.decoding import lines_of
+from ..kundoku.kana import to_hiragana
+from . import unidic
+from .senses import Lexicon, coarsened
+from .words import FUNCTION_CLASSES
 
 DATABASE, MODERN_IDS, HISTORICAL_IDS = "bunruidb.txt", "BunruiNo_LemmaID.txt", "BunruiNo_LemmaID_historical.txt"
 SOURCE = "https://raw.githubusercontent.com/masayu-a"
@@ -52,7 +52,7 @@ Link = tuple[str, str]
 
 def download(report: Callable[[str], None]) -> Lexicon:
     """report (Callable[[str], None]): Told of each download."""
-    unidic.require_unidic()
+    require_extra("historical")
     with TemporaryDirectory() as scratch:
         for name, folder in FOLDERS.items():
             url = f"{SOURCE}/{folder}/{name}"
@@ -159,7 +159,7 @@ def _lexemes(headword: str, reading: str, code: str, guess: bool) -> list[str]:
     """
     fitting = [
         entry
-        for entry in entries(headword)
+        for entry in unidic.entries(headword)
         if entry.tag.word_class in _CLASSES[code[0]] and entry.tag.form.startswith("終止形") == bool(entry.tag.form)
     ]
     fitting = [entry for entry in fitting if to_hiragana(entry.kana) == reading] or fitting

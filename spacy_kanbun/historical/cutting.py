@@ -8,7 +8,7 @@ from .sentences import read_runs
 _BREAKS = "\n", "。．！？", "、，,　 ", "をはがのに"
 
 
-def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
+def short_parts(text: str, longest: int) -> Iterator[tuple[int, str]]:
     """Parts that make up the text, each with its offset. None has more than `longest` characters."""
     start = 0
     while len(text) - start > longest:
@@ -24,6 +24,6 @@ def short_sentences(text: str, longest: int) -> Iterator[tuple[int, str]]:
     """Each sentence with its offset, without the white space around it. One that is too long comes in parts."""
     for runs in filter(None, read_runs(text)):
         start, end = runs[0][0], runs[-1][1]
-        for offset, piece in pieces(text[start:end], longest):
-            if stripped := piece.strip():
-                yield start + offset + piece.index(stripped), stripped
+        for offset, part in short_parts(text[start:end], longest):
+            if stripped := part.strip():
+                yield start + offset + part.index(stripped), stripped
