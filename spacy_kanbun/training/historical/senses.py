@@ -125,5 +125,5 @@ class SenseStudent(Student[Item, SenseTagger]):
             f"{name}_vectors": np.array(table.weight.detach())
             for name, table in (("code", self.codes), ("sense", self.senses))
         }
-        tables = self.tagger.tables | vectors | ({} if self.work_prefix else {"works": []})
+        tables: dict[str, Any] = self.tagger.tables | vectors | ({} if self.work_prefix else {"works": []})
         return SenseTagger(tables, Graphs({"queries": to_onnx(self.queries, *WordEncoder.example_inputs())}))
