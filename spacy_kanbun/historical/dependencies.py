@@ -23,6 +23,7 @@ _DEMONSTRATIVES = frozenset({"此の", "其の", "彼の", "あの", "何の", "
 _PREDICATES = frozenset({"動詞", "形容詞", "形状詞", "助動詞"})
 _NOMINALS = frozenset({"名詞", "代名詞", "接尾辞", "記号"})
 _LIGHT_VERB = "為る"
+_LEADERS = {"NUM": "nummod", "PUNCT": "punct", "ADP": "case", "DET": "det"}
 
 
 class Arc(NamedTuple):
@@ -85,10 +86,31 @@ class GSDConventions:
     def upos(self, word: Word) -> str:
         if word.tag.pos == "連体詞" and word.lexeme in _DEMONSTRATIVES:
             return "DET"
-        return "NOUN" if word.tag.pos.startswith("接尾辞-名詞的") else _usual_upos(word.tag.pos)
+        if word.tag.pos.startswith("接尾辞-名詞的"):
+            return "PART" if word.text == "さ" else "NOUN"
+        return {"記号-文字": "NOUN", "接尾辞-形容詞的": "AUX"}.get(word.tag.pos) or _usual_upos(word.tag.pos)
 
     def core_upos(self, word: Word, following: Sequence[Word]) -> str:
-        return "VERB" if following and following[0].lexeme == _LIGHT_VERB else self.upos(word)
+        pos, after = word.tag.pos, following[0] if following else None
+        if after and (after.lexeme == _LIGHT_VERB or (after.lexeme == "出来る" and "サ変" in pos)):
+            return "VERB"
+        if after and pos.endswith("形状詞可能") and after.tag.conjugation.endswith(("-ダ", "ナリ-断定")):
+            return "ADJ"
+        return self.upos(word)
+
+    def leader(self, word: Word, is_next_to_core: bool) -> tuple[str, str]:
+        """The part of speech and the relation of a word before the head word."""
+        upos = self.upos(word)
+        return upos, _LEADERS.get(upos, "compound") if is_next_to_core or upos != "NUM" else "compound"
+
+    def is_fixed(self, word: Word, before: Word, anchor: Word | None) -> bool:
+        """Whether a word goes on a compound particle or auxiliary: ている, である, によって.
+
+        anchor (Word | None): The first word of the one that `before` goes on, if any.
+        """
+        if word.tag.word_class == "動詞":
+            return before.tag.word_class == "助詞" or (before.text == "で" and word.lexeme == "有る")
+        return word.text == "て" and anchor is not None and anchor.tag.pos == "助詞-格助詞"
 
     def follower(self, word: Word, core_upos: str) -> tuple[str, str]:
         """The part of speech and the relation of a word after the head word."""
@@ -135,6 +157,12 @@ class MeijiConventions(GSDConventions):
     def core_upos(self, word: Word, following: Sequence[Word]) -> str:
         return self.upos(word)
 
+    def leader(self, word: Word, is_next_to_core: bool) -> tuple[str, str]:
+        return super().leader(word, True)
+
+    def is_fixed(self, word: Word, before: Word, anchor: Word | None) -> bool:
+        return False
+
     def follower(self, word: Word, core_upos: str) -> tuple[str, str]:
         upos = self.upos(word)
         if upos == "VERB":
@@ -178,14 +206,18 @@ def word_arcs(sentence: Sentence, conventions: GSDConventions) -> list[Arc]:
         words = sentence.words[start:end]
         core = _core(words)
         upos = conventions.core_upos(words[core], words[core + 1 :])
-        for word in words[:core]:
-            before = conventions.upos(word)
-            relation = {"NUM": "nummod", "PUNCT": "punct", "ADP": "case", "DET": "det"}.get(before, "compound")
+        for place, word in enumerate(words[:core], 1):
+            before, relation = conventions.leader(word, place == core)
             arcs.append(Arc(before, start + core, relation))
         arcs.append(Arc(upos, start + core, "ROOT"))
-        for word in words[core + 1 :]:
-            after, relation = conventions.follower(word, upos)
-            arcs.append(Arc(after, start + core, relation))
+        for place, word in enumerate(words[core + 1 :], start + core + 1):
+            anchor = arcs[-1].head if arcs[-1].relation == "fixed" else None
+            first = None if anchor is None else sentence.words[anchor]
+            if place > start + core + 1 and conventions.is_fixed(word, sentence.words[place - 1], first):
+                arcs.append(Arc(conventions.upos(word), anchor or place - 1, "fixed"))
+            else:
+                after, relation = conventions.follower(word, upos)
+                arcs.append(Arc(after, start + core, relation))
         last = next((word for word in reversed(words) if word.tag.word_class != "補助記号"), words[core])
         particle = last if last.tag.word_class == "助詞" else None
         is_clause = any(word.tag.word_class in _PREDICATES for word in words[core:])

@@ -12,6 +12,23 @@ _ADDED = {"連体形": "[るん]", "已然形": "れ", "仮定形": "れ", "命�
 _ADJECTIVE_ENDING = "(?:く|き|けれ|け|う|ゅう|い|か[らりるれんっつろ])"
 # One syllable long, so the kanji holds the ending too.
 _SHORT_VERBS = frozenset("得獲経歴寝寐来為")
+# What a form adds that `stem_and_ending` would leave on the stem: 見よ(う), あらう, すらく, なさ, 勿れ.
+_SURPLUS = [
+    ("意志推量形", "一段|[サカ]行変格", "[よや]う?"),
+    ("意志推量形", "ラ行変格|形容詞", "う"),
+    ("ク語法", "[一二]段|サ行変格", "らく"),
+    ("語幹-サ", "形容詞", "さ"),
+    ("命令形", "形容詞", "(?<![ぁ-ん])れ"),
+]
+# Auxiliaries whose kanji holds the whole word.
+_WHOLE_AUXILIARIES = frozenset("也哉不")
+_I_AND_E = dict(
+    zip(
+        "うくぐすずつづぬふぶむゆる",
+        "いえ きけ ぎげ しせ じぜ ちて じで にね いえ びべ みめ いえ りれ".split(),
+        strict=True,
+    )
+)
 
 
 @lru_cache(maxsize=100_000)
@@ -54,6 +71,30 @@ def _auxiliary(text: str, name: str) -> tuple[str, str]:
     return "", "られる" if base == "れる" and text.startswith("ら") else base
 
 
+@lru_cache(maxsize=100_000)
 def dictionary_form(text: str, tag: Tag) -> str:
     """The 終止形, in the word's own spelling."""
-    return "".join(stem_and_ending(text, tag))
+    if text in _WHOLE_AUXILIARIES and "助動詞" in tag.conjugation:
+        return text
+    for form, kinds, surplus in _SURPLUS:
+        if tag.form == form and re.search(kinds, tag.conjugation):
+            text = re.sub(f"(?<=.){surplus}$", "", text)
+    stem, ending = stem_and_ending(text, tag)
+    # 得する and 寝ね have an ending, though 得 and 寝 alone have none.
+    if stem == "得" and tag.conjugation.endswith("サ行変格"):
+        return stem + "す" + ending
+    return stem + "ぬ" if text in ("寝ね", "寐ね") else stem + ending
+
+
+def modern_form(base: str, tag: Tag) -> str:
+    """What a dictionary form has become today, which is how UniDic names a lexeme: 恐る → 恐れる."""
+    kind, stem, last = tag.conjugation, base[:-1], base[-1]
+    if kind.startswith("文語形容詞"):
+        return (base if kind.endswith("シク") else stem) + "い"
+    if "二段" in kind:
+        return stem + _I_AND_E[last]["下二段" in kind] + "る" if last in _I_AND_E else base + "る"
+    if kind == "文語サ行変格":
+        return base + "る"
+    if kind == "文語ラ行変格":
+        return stem + "る"
+    return stem + "う" if kind and last == "ふ" else base

@@ -72,11 +72,12 @@ class SenseInventory:
             return code
         digit = _class_digit(word)
         kanji = [char for char in word.lexeme if is_kanji(char)]
-        votes: Counter[str] = Counter()
+        votes: dict[str, float] = {}
         for place, char in enumerate(kanji, 1):
-            found = self._votes.get((char, digit), {})
+            found: Mapping[str, int] = self._votes.get((char, digit), {})
             weight = (2 if place == len(kanji) else 1) / (sum(found.values()) + 1)
-            votes.update({code: weight * count for code, count in found.items()})  # type: ignore[misc]
+            for code, count in found.items():
+                votes[code] = votes.get(code, 0) + weight * count
         return max(votes, key=votes.__getitem__, default=_VAGUEST[digit])
 
     @cached_property

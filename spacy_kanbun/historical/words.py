@@ -3,6 +3,9 @@
 from typing import NamedTuple
 
 FUNCTION_CLASSES = frozenset({"助詞", "助動詞", "補助記号", "空白"})
+WORD_CLASSES = FUNCTION_CLASSES.union(
+    "名詞 代名詞 動詞 形容詞 形状詞 副詞 連体詞 接続詞 感動詞 接頭辞 接尾辞 記号".split()
+)
 # What a bunsetsu is to the one that it depends on, where its particles do not say.
 NO_ROLE, SUBJECT, OBJECT, QUOTATION, CONJUNCT = ROLES = ("", "s", "o", "q", "p")
 NEGATIVE_AUXILIARIES = ("-ズ", "-ジ", "-マジ", "助動詞-ナイ", "助動詞-ナンダ", "助動詞-マイ")

@@ -11,7 +11,7 @@ from ..historical.senses import Granularity, SenseInventory, coarsened
 from ..ml.japanese.senses import SenseChooser, SenseTagger
 from .base import map_flat
 from .extensions import add_extension
-from .japanese_words import require_analysis, sentence_words
+from .japanese_words import placed_words, require_analysis, work_of
 from .storage import record_at, set_records
 from .trained import TrainedPipe
 
@@ -59,8 +59,9 @@ class SensePipe(TrainedPipe[SenseTagger, Records]):
         for doc in docs:
             require_analysis(doc, self.name)
         chooser = self.chooser
-        sentences = [[(tokens, words) for _, tokens, words in sentence_words(doc) if words] for doc in docs]
-        requests = [[(words, doc._.work) for _, words in found] for doc, found in zip(docs, sentences, strict=True)]
+        sentences = list(map(placed_words, docs))
+        works = map(work_of, docs)
+        requests = [[(placed.words, work) for placed in found] for work, found in zip(works, sentences, strict=True)]
         senses = map_flat(chooser, requests)
         records = {}
         for sense in {sense for of_doc in senses for of_sentence in of_doc for sense in of_sentence if sense.code}:
@@ -68,9 +69,9 @@ class SensePipe(TrainedPipe[SenseTagger, Records]):
             records[sense] = code, chooser.inventory.name(code), sense.is_guess
         return [
             [
-                (token.idx, records[sense])
-                for (tokens, _), of_sentence in zip(found, of_doc, strict=True)
-                for token, sense in zip(tokens, of_sentence, strict=True)
+                (at, records[sense])
+                for placed, of_sentence in zip(found, of_doc, strict=True)
+                for at, sense in zip(placed.offsets, of_sentence, strict=True)
                 if sense.code
             ]
             for found, of_doc in zip(sentences, senses, strict=True)

@@ -1,20 +1,21 @@
 """`kanbun_translator`: each sentence in today's Japanese."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.rewording import untranslatable
-from ..historical.words import SPACE, Bunsetsu, Sentence, Word
+from ..historical.words import FUNCTION_CLASSES, SPACE, Bunsetsu, Sentence, Word
 from ..ml.japanese.t5 import T5Translator
 from ..ml.japanese.translator import Translation, Translator
 from ..ml.japanese.weights import Weights
 from .analyser import BUNSETSU
 from .base import regroup
 from .extensions import add_extension
-from .japanese_words import require_analysis, sentence_words
+from .japanese_words import PlacedWords, placed_words, require_analysis, work_of
 from .storage import record_at, set_records
 from .trained import TrainedPipe
 
@@ -35,23 +36,18 @@ class TranslatorPipe(TrainedPipe[Translator | T5Translator, Records]):
         requests = []
         for doc in docs:
             require_analysis(doc, self.name)
-            opens = {span.start for span in doc.spans.get(BUNSETSU, ())}
-            requests.append(
-                [
-                    (tokens, _sentence(tokens, words, opens), doc._.work)
-                    for _, tokens, words in sentence_words(doc)
-                    if words
-                ]
-            )
-        flat = [(sentence, work) for found in requests for _, sentence, work in found]
+            found, work = placed_words(doc), work_of(doc)
+            opens = _bunsetsu_starts(doc, found)
+            requests.append([(placed, _sentence(placed, opens), work) for placed in found])
+        flat = [(sentence, work) for of_doc in requests for _, sentence, work in of_doc]
         translations = regroup(self.trained(flat) if flat else (), requests)
         results: list[Records] = []
-        for found, translated in zip(requests, translations, strict=True):
+        for doc, of_doc, translated in zip(docs, requests, translations, strict=True):
             results.append({MODERN: {}, UNTRANSLATED: {}})
-            for (tokens, sentence, _), translation in zip(found, translated, strict=True):
-                reason = results[-1][UNTRANSLATED][tokens[0].idx] = _reason_to_refuse(sentence.words, translation)
-                pieces = _left_as_it_is(tokens) if reason else translation.pieces
-                results[-1][MODERN].update(zip((token.idx for token in tokens), pieces, strict=True))
+            for ((indices, offsets, words), _, _), translation in zip(of_doc, translated, strict=True):
+                reason = results[-1][UNTRANSLATED][offsets[0]] = _reason_to_refuse(words, translation)
+                pieces = _left_as_it_is([doc[index] for index in indices]) if reason else translation.pieces
+                results[-1][MODERN].update(zip(offsets, pieces, strict=True))
         return results
 
     def set_annotation(self, doc: Doc, annotation: Records) -> None:
@@ -66,8 +62,22 @@ class T5TranslatorPipe(TranslatorPipe):
         return T5Translator.load(source)
 
 
-def _sentence(tokens: Sequence[Token], words: list[Word], opens: set[int]) -> Sentence:
-    edges = [0, *(place for place, token in enumerate(tokens) if place and token.i in opens), len(words)]
+def _bunsetsu_starts(doc: Doc, sentences: Sequence[PlacedWords]) -> set[int]:
+    """As character offsets. Without the analyser's bunsetsu, a content word after a function word opens one."""
+    # spaCy does not update spans when tokens are merged, and then refuses those that lie past the end.
+    with suppress(KeyError, IndexError):
+        return {span.start_char for span in doc.spans[BUNSETSU]}
+    return {
+        at
+        for _, offsets, words in sentences
+        for at, (before, word) in zip(offsets[1:], pairwise(words), strict=True)
+        if before.tag.word_class in FUNCTION_CLASSES and word.tag.word_class not in FUNCTION_CLASSES
+    }
+
+
+def _sentence(placed: PlacedWords, opens: set[int]) -> Sentence:
+    _, offsets, words = placed
+    edges = [0, *(place for place, at in enumerate(offsets) if place and at in opens), len(words)]
     return Sentence(words, [Bunsetsu(start, end, 0) for start, end in pairwise(edges)])
 
 
@@ -117,4 +127,6 @@ add_extension(Span, "untranslated", getter=_untranslated)
 )
 def make_translator(nlp: Language, name: str, weights: str | None, t5: str | None) -> TranslatorPipe:
     """t5 (str | None): The name or folder of a fine-tuned T5, to translate in place of the shipped network."""
+    if t5 and weights:
+        raise ValueError(f"{name} takes `weights` or `t5`, not both.")
     return T5TranslatorPipe(nlp, name, t5) if t5 else TranslatorPipe(nlp, name, weights)

@@ -99,7 +99,7 @@ class Corpus:
         line = 0
         try:
             for line, row in enumerate(rows, 1):
-                if isinstance(row, dict) or row.strip():
+                if not isinstance(row, str) or row.strip():
                     try:
                         yield Record(source, line, *self._text_and_meta(row, kind))
                     except (ValueError, RecursionError) as error:

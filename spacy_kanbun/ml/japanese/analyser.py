@@ -1,13 +1,16 @@
 """Splitting Japanese into sentences, words and bunsetsu, and tagging and linking them."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...historical import unidic
-from ...historical.inflection import dictionary_form
+from ...historical.inflection import dictionary_form, modern_form, stem_and_ending
 from ...historical.sentences import has_final_stop
 from ...historical.words import ROLES, Bunsetsu, Sentence, Tag, Word
 from ..alphabet import Alphabet, Ints
@@ -24,6 +27,9 @@ SHORTEST_TO_SPLIT = 20
 SENTENCE_THRESHOLD = 0.7
 _WINDOW, _MARGIN = 200, 24
 _BATCH_CHARACTERS = 1024
+# Training saw few digits. A number is one word, but 1人 and 2人 are words of their own.
+_NUMBER = re.compile(r"(?![12１２]人)\d+(?:[,，]\d{3}(?!\d))*(?:[.．]\d+)?")
+_NUMERAL = Tag("名詞-数詞")
 
 
 class Passage(NamedTuple):
@@ -37,7 +43,8 @@ class Passage(NamedTuple):
     gaps: Sequence[int] = ()
 
     def part(self, start: int, end: int) -> "Passage":
-        return Passage(self.text[start:end], [gap - start for gap in self.gaps if start < gap < end])
+        gaps = self.gaps[bisect_right(self.gaps, start) : bisect_left(self.gaps, end)]
+        return Passage(self.text[start:end], [gap - start for gap in gaps])
 
 
 def hint_names(word: Word) -> Iterator[tuple[str, str, str]]:
@@ -48,9 +55,10 @@ def hint_names(word: Word) -> Iterator[tuple[str, str, str]]:
     return ((place + pos, word.tag.conjugation, word.tag.form) for place in places)
 
 
+@lru_cache(maxsize=100_000)
 def lexeme_key(text: str, tag: Tag) -> str:
     """Words that share this are spelled alike and may be the same word."""
-    return f"{dictionary_form(text, tag)}\t{tag.word_class}"
+    return "".join(stem_and_ending(text, tag)) + "\t" + tag.word_class
 
 
 class Analyser(Trained):
@@ -63,6 +71,7 @@ class Analyser(Trained):
         self.homonym_rows = {lexeme: row for row, lexeme in enumerate(tables["homonyms"])}
         self._hint_rows = {name: row for row, name in enumerate(tables["hints"], 1)}
         self._hints: dict[tuple[int, Tag, bool], list[int]] = {}
+        self._vectors: dict[tuple[str, ...], Floats] = {}
 
     def inputs(self, texts: Sequence[str], guesses: Sequence[Sequence[Word]]) -> tuple[Ints, ...]:
         """The encoder's inputs, from texts and the dictionary's words for them."""
@@ -75,6 +84,11 @@ class Analyser(Trained):
         if key not in self._hints:
             self._hints[key] = [self._hint_rows.get(name, 0) for names in hint_names(word) for name in names]
         return self._hints[key]
+
+    def _vectors_of(self, homonyms: tuple[str, ...]) -> Floats:
+        if homonyms not in self._vectors:
+            self._vectors[homonyms] = self.tables["homonym_vectors"][[self.homonym_rows[name] for name in homonyms]]
+        return self._vectors[homonyms]
 
     def __call__(self, passages: Sequence[Passage]) -> list[list[Sentence]]:
         """The sentences of each passage."""
@@ -112,6 +126,9 @@ class Analyser(Trained):
         is_start = boundaries[..., INSIDE] < np.log(0.5)
         edges = []
         for row, (text, gaps) in zip(is_start, passages, strict=True):
+            for number in _NUMBER.finditer(text):
+                row[number.start() : number.end() + 1] = True
+                row[number.start() + 1 : number.end()] = False
             row[[0, *gaps]] = True
             edges.append(np.append(np.flatnonzero(row[: len(text)]), len(text)))
         firsts, lasts = stacked([at[:-1] for at in edges]), stacked([at[1:] - 1 for at in edges])
@@ -123,19 +140,22 @@ class Analyser(Trained):
         edges, (tag_rows, meanings, opens, arcs, roles) = outputs
         sentences = []
         for row, (passage, guessed) in enumerate(zip(passages, guesses, strict=True)):
-            hinted = dict(zip(accumulate((len(word.text) for word in guessed), initial=0), guessed, strict=False))
-            words = []
+            hinted = dict(zip(accumulate([len(word.text) for word in guessed], initial=0), guessed, strict=False))
+            words: list[Word] = []
             spans = pairwise(edges[row].tolist())
             for place, ((start, end), tag_row) in enumerate(zip(spans, tag_rows[row].tolist(), strict=False)):
                 text, tag = passage.text[start:end], self.tags[tag_row]
+                if text[0].isdecimal() and _NUMBER.fullmatch(text):
+                    tag = _NUMERAL
                 known = self.tables["lexemes"].get(lexeme_key(text, tag))
-                if not known:
+                if text == "で" and tag.pos == "助詞-接続助詞" and words and (settled := _lexeme_of_de(words[-1].tag)):
+                    lexeme = settled
+                elif not known:
                     lexeme = _unlisted_lexeme(text, tag, hinted.get(start))
                 elif len(known) == 1:
                     [lexeme] = known
                 else:
-                    vectors = self.tables["homonym_vectors"][[self.homonym_rows[name] for name in known]]
-                    lexeme = known[(vectors @ meanings[row, place]).argmax()]
+                    lexeme = known[self._vectors_of(tuple(known)).dot(meanings[row, place]).argmax()]
                 words.append(Word(text, tag, lexeme))
             starts = [0, *(np.flatnonzero(opens[row, 1 : len(words)] > 0) + 1).tolist()]
             sentences.append(Sentence(words, _link([*starts, len(words)], arcs[row], roles[row].argmax(-1).tolist())))
@@ -154,6 +174,13 @@ def _cuts(chances: list[float]) -> list[int]:
     return cuts
 
 
+def _lexeme_of_de(before: Tag) -> str:
+    """読んで and 読むで are て, and 読まで is the negative で. "" where the form before it does not tell."""
+    if before.form.endswith("音便") or before.form.startswith("連体形") or before.conjugation == "助動詞-ナイ":
+        return "て"
+    return "で" if before.form.startswith("未然形") else ""
+
+
 def _unlisted_lexeme(text: str, tag: Tag, hint: Word | None) -> str:
     if "固有名詞" in tag.pos or tag.word_class == "補助記号":
         return text
@@ -165,7 +192,11 @@ def _unlisted_lexeme(text: str, tag: Tag, hint: Word | None) -> str:
     ):
         return hint.lexeme
     base = dictionary_form(text, tag)
-    return unidic.lexeme_of(base, tag.word_class) or base
+    found = unidic.lexeme_of(base, tag.word_class)
+    if found or tag.word_class not in ("動詞", "形容詞"):
+        return found or base
+    modern = modern_form(base, tag)
+    return unidic.lexeme_of(modern, tag.word_class) or modern
 
 
 def _link(edges: list[int], arcs: Floats, roles: list[int]) -> list[Bunsetsu]:

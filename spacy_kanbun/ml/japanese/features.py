@@ -54,10 +54,10 @@ class Features:
         known = self._of_word
         if len(known) > _CACHED_WORDS:
             known = self._of_word = {}
-        for word in words:
-            if word not in known:
-                known[word] = [self._rows.get(name, 0) for name in _names(word)]
-        return np.array([known[word] for word in words])
+        return np.array([known.get(word) or known.setdefault(word, self._row(word)) for word in words])
+
+    def _row(self, word: Word) -> list[int]:
+        return [self._rows.get(name, 0) for name in _names(word)]
 
     def work_row(self, title: str | None) -> int:
         """源氏物語 also stands for 源氏物語・若紫. A title that training has not seen counts as none."""

@@ -1,5 +1,6 @@
 """Choosing among a word's senses by its sentence and its work."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from ...historical.senses import SenseInventory, has_sense
 from ...historical.words import Word
-from ..runtime import Graphs, batches_by_length, in_threads, stacked, unbatched
+from ..runtime import Graphs, batches_by_length, in_threads, stacked
 from .features import Features
 from .weights import Trained
 
@@ -49,7 +50,7 @@ class SenseTagger(Trained):
             [Sense(code) for code in codes],
             [self.code_rows.get(code, 0) for code in codes],
             [self.sense_rows.get(lexeme + code, 0) for code in codes],
-            [float(np.log(counts.get(code, 0) + UNSEEN_COUNT)) for code in codes],
+            [math.log(counts.get(code, 0) + UNSEEN_COUNT) for code in codes],
         )
 
 
@@ -76,33 +77,36 @@ class SenseChooser:
         """A sense for each word of sentences, each given with the title of its work."""
         if len(self._known) > _CACHED_WORDS:
             self._known = {}
-        features = self.tagger.features
-        batches = list(batches_by_length([len(words) for words, _ in requests], _BATCH_WORDS))
-        grouped = [[requests[index][0] for index in batch] for batch in batches]
+        known, features = self._known, self.tagger.features
+        results: list[list[Any]] = [
+            [known.get(word) or known.setdefault(word, self._look_up(word)) for word in words] for words, _ in requests
+        ]
+        # The network reads only the sentences that leave it a choice.
+        asked = [index for index, found in enumerate(results) if Options in map(type, found)]
+        sizes = [len(results[index]) for index in asked]
+        batches = [[asked[at] for at in batch] for batch in batches_by_length(sizes, _BATCH_WORDS)]
+        works = {work: features.work_row(work) for work in {work for _, work in requests}}
         inputs = [
             (
-                stacked([features.rows(words) for words in group]),
-                np.array([features.work_row(requests[index][1]) for index in batch]),
-                np.array(list(map(len, group))),
+                stacked([features.rows(requests[index][0]) for index in batch]),
+                np.array([works[requests[index][1]] for index in batch]),
+                np.array([len(results[index]) for index in batch]),
             )
-            for batch, group in zip(batches, grouped, strict=True)
+            for batch in batches
         ]
         outputs = in_threads(lambda arrays: self.tagger.graphs.run("queries", *arrays)[0], inputs)
-        return unbatched(batches, map(self._choose, grouped, outputs))
+        for batch, queries in zip(batches, outputs, strict=True):
+            self._choose([results[index] for index in batch], queries)
+        return results
 
-    def _choose(self, sentences: Sequence[Sequence[Word]], queries: np.ndarray) -> list[list[Sense]]:
-        known = self._known
-        results: list[list[Any]] = [
-            [known.get(word) or known.setdefault(word, self._look_up(word)) for word in words] for words in sentences
-        ]
+    def _choose(self, results: Sequence[list[Any]], queries: np.ndarray) -> None:
+        """Put the best of each word's options in their place."""
         open_ = [
             (row, place, found)
             for row, all_ in enumerate(results)
             for place, found in enumerate(all_)
             if type(found) is Options
         ]
-        if not open_:
-            return results
         rows, places, options = zip(*open_, strict=True)
         sizes = [len(found.senses) for found in options]
         code_rows, sense_rows, priors = ([value for found in options for value in found[field]] for field in (1, 2, 3))
@@ -110,4 +114,3 @@ class SenseChooser:
         scores = ((vectors * queries[rows, places].repeat(sizes, axis=0)).sum(1) + priors).tolist()
         for (row, place, found), (start, end) in zip(open_, pairwise(accumulate(sizes, initial=0)), strict=True):
             results[row][place] = found.senses[scores.index(max(scores[start:end]), start) - start]
-        return results

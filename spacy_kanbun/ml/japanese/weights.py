@@ -15,7 +15,7 @@ CHECKPOINT = "checkpoint.pt"
 
 
 def read_files(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name != CHECKPOINT}
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file() and file.name != CHECKPOINT}
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
@@ -43,8 +43,11 @@ class Trained:
         if TABLES not in files:
             raise ValueError(f"These are not trained weights: there is no {TABLES} among them.")
         tables: Any = srsly.msgpack_loads(files[TABLES])
-        require_version(tables["version"], FORMAT_VERSION)
-        return cls(tables, Graphs.from_files(files))
+        try:
+            require_version(tables["version"], FORMAT_VERSION)
+            return cls(tables, Graphs.from_files(files))
+        except KeyError as error:
+            raise ValueError(f"These weights are not the {cls.__name__}'s: they have no table {error}.") from None
 
     def to_files(self) -> dict[str, bytes]:
         return self.graphs.to_files() | {TABLES: srsly.msgpack_dumps(self.tables | {"version": FORMAT_VERSION})}
