@@ -10,11 +10,6 @@ from typing import Literal
 from spacy.language import Language, PipeCallable
 from thinc.api import Model
 
-from .pipeline.analyser import make_analyser  # noqa: F401
-from .pipeline.normalizer import make_normalizer  # noqa: F401
-from .pipeline.senses import make_sense_tagger  # noqa: F401
-from .pipeline.translator import make_translator  # noqa: F401
-
 _DEFAULT_NETWORK = {
     "@architectures": "spacy-kanbun.Network.v1",
     "head_width": 256,
@@ -163,3 +158,81 @@ def make_bert_parser(nlp: Language, name: str, model: str) -> PipeCallable:
     from .pipeline.external_parsers import load_bert_parser
 
     return load_bert_parser(model)
+
+
+@Language.factory(
+    "kanbun_normalizer",
+    default_config={"rules": [], "classical": False, "wrap_tokenizer": True},
+    assigns=["doc._.normalized", "token._.normalized", "doc._.normalizations", "token._.normalizations"],
+)
+def make_normalizer(
+    nlp: Language, name: str, rules: str | list[str], classical: bool, wrap_tokenizer: bool
+) -> PipeCallable:
+    """
+    rules (str | list[str]): The user's rule files. See docs/normalizer.md.
+    classical (bool): Leave classical kana and word spellings alone.
+    wrap_tokenizer (bool): Let the tokenizer, and the components before this one, see the normalised text.
+    """
+    from .pipeline.normalizer import Normalizer
+    from .pipeline.normalizing_tokenizer import NormalizingTokenizer
+
+    if wrap_tokenizer and not isinstance(nlp.tokenizer, NormalizingTokenizer):
+        nlp.tokenizer = NormalizingTokenizer(nlp)
+    return Normalizer([rules] if isinstance(rules, str) else rules, classical, wrap_tokenizer)
+
+
+@Language.factory(
+    "kanbun_analyser",
+    assigns=[
+        "token.lemma",
+        "token.norm",
+        "token.tag",
+        "token.pos",
+        "token.morph",
+        "token.head",
+        "token.dep",
+        "doc.spans",
+    ],
+    retokenizes=True,
+    default_config={"weights": None, "conventions": "meiji"},
+)
+def make_analyser(nlp: Language, name: str, weights: str | None, conventions: Literal["meiji", "gsd"]) -> PipeCallable:
+    from .historical.unidic import require_unidic
+    from .pipeline.analyser import JapaneseAnalyser
+
+    require_unidic()
+    return JapaneseAnalyser(nlp, name, weights, conventions)
+
+
+@Language.factory(
+    "kanbun_senses",
+    requires=["token.tag", "token.norm", "token.morph"],
+    assigns=["token._.wlsp", "token._.wlsp_label", "token._.wlsp_is_guess"],
+    default_config={"weights": None, "granularity": "fine", "least_examples": 3, "lexicon": True},
+)
+def make_sense_tagger(
+    nlp: Language,
+    name: str,
+    weights: str | None,
+    granularity: Literal["fine", "middle"],
+    least_examples: int,
+    lexicon: bool | str,
+) -> PipeCallable:
+    from .pipeline.senses import SensePipe
+
+    return SensePipe(nlp, name, weights, granularity, least_examples, lexicon)
+
+
+@Language.factory(
+    "kanbun_translator",
+    requires=["token.tag", "token.norm", "token.morph"],
+    assigns=["doc._.modern", "span._.modern"],
+    default_config={"weights": None, "t5": None},
+)
+def make_translator(nlp: Language, name: str, weights: str | None, t5: str | None) -> PipeCallable:
+    """t5 (str | None): The name or folder of a fine-tuned T5, to translate in place of the shipped network."""
+    from .pipeline.translator import T5TranslatorPipe, TranslatorPipe
+
+    if t5 and weights:
+        raise ValueError(f"{name} takes `weights` or `t5`, not both.")
+    return T5TranslatorPipe(nlp, name, t5) if t5 else TranslatorPipe(nlp, name, weights)

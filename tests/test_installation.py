@@ -26,6 +26,13 @@ def test_spacys_own_commands_import_none_of_ours():
     assert {name for name in modules if name.startswith("spacy_kanbun.")} == {"spacy_kanbun.cli"}
 
 
+def test_another_pipeline_gets_none_of_our_code_or_attributes():
+    code = "import spacy, sys; from spacy.tokens import Doc, Token; spacy.blank('en')('text')"
+    code += "; Doc.set_extension('work', default=1); Token.set_extension('confidence', default=1); print(*sys.modules)"
+    modules = python("-c", code).split()
+    assert {name for name in modules if name.startswith("spacy_kanbun.")} == {"spacy_kanbun.factories"}
+
+
 def test_the_help_starts_with_the_everyday_commands():
     words = python("-X", "utf8", "-m", "spacy", "kanbun", "--help").split()
     assert words[words.index("Commands:") + 1] == "read" and "fetch" in words

@@ -9,6 +9,10 @@ from .words import Word
 
 _MODERN_KANA = str.maketrans("はひふへほゐゑ", "わいうえおいえ")
 _OKURIGANA = re.compile("(?<=[一-鿿])[ぁ-ん]+")
+_ENDINGS = {
+    "く": "かきくけこい", "ぐ": "がぎぐげごい", "す": "さしすせそ", "つ": "たちつてとっ", "ぶ": "ばびぶべぼん",
+    "む": "まみむめもん", "う": "わいうえおっ",
+}  # fmt: skip
 _QUOTES = frozenset("「」『』（）()")
 _NEGATIVE_LEXEMES = frozenset({"無い", "非ず", "莫れ", "勿れ"})
 _MODERN_NEGATION = re.compile("な(?:い|く|かっ|かろ|けれ|し|さ|き|かれ)|[無不非未ずぬ]|まい|ませ|ざる|ねば|^ん$")
@@ -24,6 +28,13 @@ def copies(word: Word) -> tuple[str, str, str]:
     if not word.tag.conjugation or word.tag.word_class == "助動詞":
         return text, "", word.lexeme
     return text, text[: len(stem_and_ending(word.text, word.tag)[0])], re.sub("(?<=.)[すず]る$|.$", "", word.lexeme)
+
+
+def modern_endings(word: Word) -> str:
+    """The kana that may follow the stem of a 四段 verb today, potential forms included; "" for any other word."""
+    if "四段" not in word.tag.conjugation:
+        return ""
+    return _ENDINGS.get(word.lexeme[-1], "") + "っ" * word.lexeme.endswith("行く")
 
 
 def is_content(word: Word) -> bool:

@@ -17,7 +17,6 @@ from ..historical.inflection import dictionary_form
 from ..historical.offsets import Normalized
 from ..historical.rules import Rules
 from ..historical.sentences import bare_word, read_runs, with_japanese_marks, word_length
-from ..historical.unidic import require_unidic
 from ..historical.words import SPACE, Sentence, Tag, Word
 from ..kundoku.forms import is_kanji
 from ..ml.japanese.analyser import Analyser, Passage
@@ -210,23 +209,3 @@ def _bunsetsu(doc: Doc, analysis: Analysis, places: dict[int, int]) -> Iterator[
         *edges, at = accumulate([len(word.text) for word in sentence.words], initial=at)
         for start, end, _, _ in sentence.bunsetsu:
             yield Span(doc, places[origins[edges[start]]], places[origins[edges[end - 1]]] + 1)
-
-
-@Language.factory(
-    "kanbun_analyser",
-    assigns=[
-        "token.lemma",
-        "token.norm",
-        "token.tag",
-        "token.pos",
-        "token.morph",
-        "token.head",
-        "token.dep",
-        "doc.spans",
-    ],
-    retokenizes=True,
-    default_config={"weights": None, "conventions": "meiji"},
-)
-def make_analyser(nlp: Language, name: str, weights: str | None, conventions: ConventionsName) -> JapaneseAnalyser:
-    require_unidic()
-    return JapaneseAnalyser(nlp, name, weights, conventions)

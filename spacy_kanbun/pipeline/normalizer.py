@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Self
 
 import srsly
-from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..historical.rule_files import FORMAT
 from ..historical.rules import Rules
 from .normalized_text import add_normalized_extensions, store
-from .normalizing_tokenizer import ORIGINAL, NormalizingTokenizer
+from .normalizing_tokenizer import ORIGINAL
 from .restoration import restore
 
 SAVED_FILE = "rules.json"
@@ -66,21 +65,3 @@ class Normalizer:
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return self.from_bytes((Path(path) / SAVED_FILE).read_bytes())
-
-
-@Language.factory(
-    "kanbun_normalizer",
-    default_config={"rules": [], "classical": False, "wrap_tokenizer": True},
-    assigns=["doc._.normalized", "token._.normalized", "doc._.normalizations", "token._.normalizations"],
-)
-def make_normalizer(
-    nlp: Language, name: str, rules: str | list[str], classical: bool, wrap_tokenizer: bool
-) -> Normalizer:
-    """
-    rules (str | list[str]): The user's rule files. See docs/normalizer.md.
-    classical (bool): Leave classical kana and word spellings alone.
-    wrap_tokenizer (bool): Let the tokenizer, and the components before this one, see the normalised text.
-    """
-    if wrap_tokenizer and not isinstance(nlp.tokenizer, NormalizingTokenizer):
-        nlp.tokenizer = NormalizingTokenizer(nlp)
-    return Normalizer([rules] if isinstance(rules, str) else rules, classical, wrap_tokenizer)

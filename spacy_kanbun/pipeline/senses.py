@@ -87,15 +87,3 @@ def _get(place: int, token: Token) -> str | bool:
 
 for _place, _name in enumerate(_FIELDS):
     add_extension(Token, _name, getter=partial(_get, _place))
-
-
-@Language.factory(
-    "kanbun_senses",
-    requires=["token.tag", "token.norm", "token.morph"],
-    assigns=[f"token._.{name}" for name in _FIELDS],
-    default_config={"weights": None, "granularity": "fine", "least_examples": 3, "lexicon": True},
-)
-def make_sense_tagger(
-    nlp: Language, name: str, weights: str | None, granularity: Granularity, least_examples: int, lexicon: bool | str
-) -> SensePipe:
-    return SensePipe(nlp, name, weights, granularity, least_examples, lexicon)

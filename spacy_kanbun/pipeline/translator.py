@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..historical.rewording import untranslatable
@@ -117,16 +116,3 @@ add_extension(Doc, "modern", getter=_modern)
 add_extension(Span, "modern", getter=_modern)
 add_extension(Token, "modern", getter=_token_modern)
 add_extension(Span, "untranslated", getter=_untranslated)
-
-
-@Language.factory(
-    "kanbun_translator",
-    requires=["token.tag", "token.norm", "token.morph"],
-    assigns=["doc._.modern", "span._.modern"],
-    default_config={"weights": None, "t5": None},
-)
-def make_translator(nlp: Language, name: str, weights: str | None, t5: str | None) -> TranslatorPipe:
-    """t5 (str | None): The name or folder of a fine-tuned T5, to translate in place of the shipped network."""
-    if t5 and weights:
-        raise ValueError(f"{name} takes `weights` or `t5`, not both.")
-    return T5TranslatorPipe(nlp, name, t5) if t5 else TranslatorPipe(nlp, name, weights)

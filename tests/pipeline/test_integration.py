@@ -49,7 +49,7 @@ def test_a_pipeline_survives_bytes(shipped):
 
 def test_a_docbin_opens_in_a_new_process(shipped, tmp_path):
     DocBin(store_user_data=True, docs=shipped.pipe(TEXTS)).to_disk(tmp_path / "docs.spacy")
-    code = "import spacy, sys; from spacy.tokens import DocBin; vocab = spacy.blank('xx').vocab"
+    code = "import spacy, spacy_kanbun.pipeline, sys; from spacy.tokens import DocBin; vocab = spacy.blank('xx').vocab"
     code += "\nfor doc in DocBin().from_disk(sys.argv[1]).get_docs(vocab): print(doc._.kakikudashi)"
     assert python(code, tmp_path / "docs.spacy").split() == READINGS
 

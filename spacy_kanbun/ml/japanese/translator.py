@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...historical.rewording import copies, is_content, is_kept, is_negative, negates
+from ...historical.rewording import copies, is_content, is_kept, is_negative, modern_endings, negates
+from ...historical.senses import has_sense
 from ...historical.words import Sentence, Word
 from ..runtime import Graphs, batches_by_length, in_threads, stacked, unbatched
 from ..viterbi import Floats
@@ -52,6 +53,8 @@ class _Source(NamedTuple):
     copies: tuple[str, ...]
     own_pieces: list[int]
     common_pieces: list[int]
+    endings: str
+    most_pieces: int
     is_content: bool
     is_kept: bool
     is_negative: bool
@@ -110,6 +113,8 @@ class Translator(Trained):
                         copies=("", *copies(word)),
                         own_pieces=own,
                         common_pieces=self.tables["common_pieces"].get(word.lexeme, []),
+                        endings=modern_endings(word),
+                        most_pieces=1 if is_kept(word) and not has_sense(word) else MOST_PIECES_A_WORD,
                         is_content=is_content(word),
                         is_kept=is_kept(word),
                         is_negative=is_negative(word),
@@ -172,18 +177,12 @@ class Translator(Trained):
                     continue
             elif piece != NOTHING and (not text or text in draft.written[-1:] or max(stay, move) < weakest):
                 continue
-            score, has_negated = draft.score + LENGTH_BONUS * len(text), draft.has_negated
-            if source.is_content and all(earlier in _HONORIFIC_PREFIXES for earlier in draft.written):
-                is_unseen = ACTIONS <= piece < COMMON_PIECES and piece not in source.common_pieces
-                score -= OMISSION_PENALTY * (not text) + INVENTION_PENALTY * (
-                    is_unseen and text not in _HONORIFIC_PREFIXES
-                )
-            if text in self._negative_pieces or (is_action and source.is_negative and piece != NOTHING):
-                has_negated = True
-                score -= FLIP_PENALTY * (not is_action and not source.may_negate and text in _PLAIN_NEGATIONS)
+            score = draft.score + LENGTH_BONUS * len(text) - _penalty(source, draft.written, piece, text)
+            has_negated = draft.has_negated or text in self._negative_pieces
+            has_negated |= is_action and source.is_negative and piece != NOTHING
             row, action = (self.piece_rows.get(text, NOTHING), piece) if is_action else (piece, NOTHING)
             written = (*draft.written, text)
-            if piece != NOTHING and len(written) < MOST_PIECES_A_WORD:
+            if piece != NOTHING and len(written) < source.most_pieces:
                 staying.append(_Draft(score + stay, state, row, action, draft.done, written, has_negated, draft.flips))
             is_flipped = source.is_negative and not has_negated
             moved_on.append(
@@ -192,6 +191,21 @@ class Translator(Trained):
                     has_negated and not source.ends_bunsetsu, draft.flips + is_flipped,
                 )
             )  # fmt: skip
+
+
+def _penalty(source: _Source, written: tuple[str, ...], piece: int, text: str) -> float:
+    """For signs that a piece leaves out, invents, repeats, negates or misconjugates."""
+    penalty = FLIP_PENALTY * (piece >= ACTIONS and text in _PLAIN_NEGATIONS and not source.may_negate)
+    if not source.is_content:
+        return penalty
+    if all(earlier in _HONORIFIC_PREFIXES for earlier in written):
+        is_unseen = ACTIONS <= piece < COMMON_PIECES and piece not in source.common_pieces
+        is_invented = is_unseen and text not in _HONORIFIC_PREFIXES
+        return penalty + OMISSION_PENALTY * (not text) + INVENTION_PENALTY * is_invented
+    is_repeated = text >= "\u3400" and any(text[0] in earlier for earlier in written)
+    is_after_stem = source.endings and written[-1] in source.copies[COPY + 1 :]
+    is_misconjugated = is_after_stem and "ぁ" <= text < "ァ" and text[0] not in source.endings
+    return penalty + FLIP_PENALTY * bool(is_repeated or is_misconjugated)
 
 
 def _pruned(drafts: list[_Draft]) -> list[_Draft]:
