@@ -7,7 +7,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/components.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/components.md", "docs/historical.md"])
 def test_the_python_examples_hold(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert examples

@@ -7,7 +7,8 @@ from functools import lru_cache
 from .inflection import stem_and_ending
 from .words import Word
 
-_MODERN_KANA = str.maketrans("はひふへほゐゑ", "わいうえおいえ")
+_MODERN_KANA = str.maketrans("はひふへほ", "わいうえお")
+_OBSOLETE_KANA = str.maketrans("ゐゑ", "いえ")
 _OKURIGANA = re.compile("(?<=[一-鿿])[ぁ-ん]+")
 _ENDINGS = {
     "く": "かきくけこい", "ぐ": "がぎぐげごい", "す": "さしすせそ", "つ": "たちつてとっ", "ぶ": "ばびぶべぼん",
@@ -23,8 +24,8 @@ def copies(word: Word) -> tuple[str, str, str]:
     """The word itself in today's kana, its stem, and the stem of its lexeme: 思ひ, 思, 思 or おどろき, おどろ, 驚."""
     text = word.text
     # The は that ends 或は is still written so.
-    if not is_kept(word) and (word.tag.conjugation or not text.endswith("は")):
-        text = _OKURIGANA.sub(lambda kana: kana[0].translate(_MODERN_KANA), text)
+    if not is_kept(word) and not (text.endswith("は") and word.tag.pos in ("副詞", "接続詞")):
+        text = _OKURIGANA.sub(lambda kana: kana[0].translate(_MODERN_KANA), text).translate(_OBSOLETE_KANA)
     if not word.tag.conjugation or word.tag.word_class == "助動詞":
         return text, "", word.lexeme
     return text, text[: len(stem_and_ending(word.text, word.tag)[0])], re.sub("(?<=.)[すず]る$|.$", "", word.lexeme)

@@ -21,6 +21,7 @@ from ..historical.words import SPACE, Sentence, Tag, Word
 from ..kundoku.forms import is_kanji
 from ..ml.japanese.analyser import Analyser, Passage
 from .base import map_flat
+from .handover import joins
 from .japanese_words import READ_AS, features, text_of
 from .noun_chunks import noun_chunks
 from .restoration import in_place_of
@@ -73,8 +74,10 @@ class JapaneseAnalyser(TrainedPipe[Analyser, Analysis]):
     def predict(self, docs: Sequence[Doc]) -> list[Analysis]:
         rules = self.rules
         texts = list(map(text_of, docs))
-        # 出でゝ is 出でて. With its voicing repeated it would be a negative.
-        cut = [_passages(rules.apply(text.replace("でゝ", "でて"), classical=True)) for text in texts]
+        cut = [
+            _passages(rules.apply(text, classical=True), joins(doc, text))
+            for doc, text in zip(docs, texts, strict=True)
+        ]
         results = map_flat(self.trained, [passages for passages, _ in cut])
         return [
             Analysis(text, list(chain(*found)), origins)
@@ -162,7 +165,7 @@ def _highest_of_each_start(starts: list[int], arcs: list[Arc]) -> Sequence[int]:
     return sorted({starts[place]: place for place in sorted(range(len(starts)), key=depth, reverse=True)}.values())
 
 
-def _passages(normalized: Normalized) -> tuple[list[Passage], list[int]]:
+def _passages(normalized: Normalized, word_starts: set[int]) -> tuple[list[Passage], list[int]]:
     passages: list[Passage] = []
     origins: list[int] = []
     whole = with_japanese_marks(normalized.text)
@@ -172,6 +175,9 @@ def _passages(normalized: Normalized) -> tuple[list[Passage], list[int]]:
             gaps += [len(text)] if text and follows_gap else []
             text += whole[start:end]
             origins += normalized.origins[start:end]
+        if word_starts and text:
+            gaps += [at for at, origin in enumerate(origins[-len(text) :]) if origin in word_starts]
+            gaps.sort()
         if text:
             passages.append(Passage(text, gaps))
     return passages, origins

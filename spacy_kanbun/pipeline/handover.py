@@ -3,6 +3,7 @@
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
+from ..kundoku.forms import is_kanji
 from ..kundoku.kakikudashi import pieces
 from .extensions import add_extension, token_indices
 from .storage import get_characters, offsets_of, record_at, set_records
@@ -27,6 +28,15 @@ def to_japanese(nlp: Language, kanbun: Doc | Span) -> Doc:
     set_records(doc, SOURCE, enumerate([owner] for text, owner in written for _ in text))
     doc._.work = KANBUN_WORK
     return doc
+
+
+def joins(doc: Doc, text: str) -> set[int]:
+    """Where the reading has brought together kanji that the kanbun has apart. They are never one word: 王｜馬を好む."""
+    if not record_at(doc, SOURCE, 0):
+        return set()
+    owners = [record_at(doc, SOURCE, at, [0])[0] for at in range(len(text))]
+    kanji = (at for at in range(1, len(text)) if is_kanji(text[at - 1]) and is_kanji(text[at]))
+    return {at for at in kanji if owners[at] - owners[at - 1] not in (0, 1)}
 
 
 def _kanbun_indices(token: Token) -> list[int]:

@@ -195,7 +195,7 @@ def test_read_gives_the_reading_a_tab_and_the_translation():
     doc = spacy_kanbun.translate(KANBUN)
     first, blank, with_tab = run("read", "--translate", input=f"{KANBUN}\n\n読書。\t不知。\n").splitlines()
     assert (first, blank, with_tab.count("\t")) == (f"{doc.text}\t{doc._.modern}", "", 1)
-    assert "虎穴" in doc._.modern
+    assert "虎の穴" in doc._.modern
 
 
 def test_translated_jsonl_links_words_to_kanji_and_is_read_back():

@@ -26,7 +26,7 @@ OWN_PIECES = 40
 MOST_PIECES_A_WORD = 8
 BEAM, BEAM_MARGIN = 4, 6.0
 # For each character written; without it the search prefers to say too little.
-LENGTH_BONUS = 0.4
+LENGTH_BONUS = 0.3
 FLIP_PENALTY = 6.0
 # For a content word that becomes nothing, or starts with a common piece that it never became in training.
 OMISSION_PENALTY, INVENTION_PENALTY = 3.0, 2.0
