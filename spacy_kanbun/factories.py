@@ -197,10 +197,10 @@ def make_normalizer(
     default_config={"weights": None, "conventions": "meiji"},
 )
 def make_analyser(nlp: Language, name: str, weights: str | None, conventions: Literal["meiji", "gsd"]) -> PipeCallable:
-    from .historical.unidic import require_unidic
+    from .extras import require_extra
     from .pipeline.analyser import JapaneseAnalyser
 
-    require_unidic()
+    require_extra("historical")
     return JapaneseAnalyser(nlp, name, weights, conventions)
 
 

@@ -3,9 +3,9 @@
 import csv
 import threading
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from ..extras import require_extra
 from ..kundoku.native_paths import native_path
 from .words import Tag, Word
 
@@ -14,14 +14,9 @@ _LEXEME, _KANA = 7, 17
 _ALTERNATIVES = 12
 
 
-def require_unidic() -> None:
-    if not (find_spec("fugashi") and find_spec("unidic_lite")):
-        raise ImportError('Classical Japanese needs the extra [historical]: pip install "ja-kanbun[historical]"')
-
-
 @cache
 def _tagger(options: str = "") -> Any:
-    require_unidic()
+    require_extra("historical")
     import fugashi
     import unidic_lite
 

@@ -10,13 +10,12 @@ from .automaton import transduce
 from .forms import fold
 from .function_words import AUXILIARIES, KANA_FORMS, OWN_KANA, SECOND_READINGS, SILENT_COSTS, TAKE_NO_PARTICLE
 from .kana import is_hiragana, to_hiragana, to_katakana
-from .kunten import PUNCTUATION, REPEAT_MARKS, Character, is_readable, split_characters, unmarked
+from .kunten import PAUSES, REPEAT_MARKS, Character, is_readable, split_characters, unmarked
 from .nesting import NotExpressibleError, with_order
 
 MAX_LENGTH = 1000
 BEAM_WIDTH = 24
 _BRACES = re.compile(r"\{([^{}ぁ-ゖ]+)([ぁ-ゖ]+)\}")
-_PUNCTUATION = PUNCTUATION | {"・"}
 
 # Costs that choose between alignments when a character occurs more than once.
 _RETURN = 0.05
@@ -116,7 +115,7 @@ class _Aligner:
                 self.kana += char
             elif is_readable(char):
                 self._add_anchor(char, "")
-            elif char in _PUNCTUATION:
+            elif char in PAUSES:
                 self.pauses.add(len(self.kana))
 
     def _add_braces(self, chars: str, kana: str) -> None:
@@ -193,7 +192,7 @@ class _Aligner:
         if index > path.furthest:
             cost += self._cost_of_reading_in_place(path, step)
             skipped = range(path.furthest + 1, index)
-            crosses = any(self.characters[i].text in _PUNCTUATION for i in skipped)
+            crosses = any(self.characters[i].text in PAUSES for i in skipped)
             cost += _PUNCTUATION_MISMATCH * (crosses != (step.start in self.pauses))
             waiting = (*path.waiting, *(i for i in skipped if self.readable[i]))
             cost += _RETURN * (len(waiting) - len(path.waiting))
@@ -204,7 +203,7 @@ class _Aligner:
         place = path.waiting.index(index)
         below, above = path.waiting[:place], path.waiting[place + 1 :]
         passed = self.characters[index : path.furthest]
-        cost += _RETURN_DISTANCE * len(passed) + _RETURN_OVER_PUNCTUATION * sum(c.text in _PUNCTUATION for c in passed)
+        cost += _RETURN_DISTANCE * len(passed) + _RETURN_OVER_PUNCTUATION * sum(c.text in PAUSES for c in passed)
         if _is_begun(path, index):
             cost += _SECOND_READING
         elif not step.stem and path.next_in_compound is None:

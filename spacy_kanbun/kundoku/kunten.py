@@ -16,6 +16,8 @@ LINE_BREAKS = frozenset("\n\r\v\f\x85\u2028\u2029")
 SENTENCE_ENDS = frozenset("。｡．.！!？?︒︕︖﹒﹗﹖")
 COMMAS = frozenset("、､，,；;：:︐︑︓︔︰﹐﹑﹔﹕")
 PUNCTUATION = COMMAS | SENTENCE_ENDS
+# Where a reader pauses.
+PAUSES = PUNCTUATION | {"・"}
 BRACKETS = dict(zip("「『“‘《〈（(【〔［[｢〝﹁﹃", "」』”’》〉）)】〕］]｣〟﹂﹄", strict=True))
 CLOSERS = frozenset(BRACKETS.values())
 # The same sign opens and closes these.

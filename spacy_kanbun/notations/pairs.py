@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from ..kundoku.alignment import align
 from ..kundoku.kakikudashi import pieces
-from ..kundoku.kunten import PUNCTUATION, SENTENCE_ENDS, Character, is_readable, plain_text
+from ..kundoku.kunten import PAUSES, SENTENCE_ENDS, Character, is_readable, plain_text
 from . import scan
 from .signs import KANA_CLASS, KANJI_CLASS
 from .source import composed_kana
@@ -15,8 +15,7 @@ _SETTLED = frozenset(
     ["kaeriten", "tateten", "okurigana", "second_reading", "twice", "silent", "in_kana", "pause", "kutoten"]
 )
 _RUBY = re.compile(f"(?<=[{KANJI_CLASS}])[《（(][{KANA_CLASS}]++[》）)]|｜")
-_PUNCTUATION = PUNCTUATION | {"・"}
-_STOPS = re.compile(f"[{re.escape(''.join(_PUNCTUATION))}][\\W_]*+")
+_STOPS = re.compile(f"[{re.escape(''.join(PAUSES))}][\\W_]*+")
 _OPENS_CLAUSE = "而於于"
 
 
@@ -30,7 +29,7 @@ def from_pair(text: str, reading: str) -> list[Character]:
     marked = scan(text).characters
     reading = _RUBY.sub("", composed_kana(reading))
     characters = align(plain_text(marked), reading)
-    if _PUNCTUATION.isdisjoint(plain_text(marked)):
+    if PAUSES.isdisjoint(plain_text(marked)):
         _end_sentences(characters, reading)
     for character, original in zip(characters, marked, strict=True):
         character.notes = original.notes

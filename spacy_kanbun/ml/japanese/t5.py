@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+from ...extras import require_extra
 from ...historical.rewording import is_negative, negates
 from ...historical.words import Sentence
 from ..runtime import batches_by_length, unbatched
@@ -25,8 +25,7 @@ class T5Translator:
 
     @classmethod
     def load(cls, name: str | Path) -> Self:
-        if not find_spec("transformers"):
-            raise ImportError('A T5 needs the extra [transformers]: pip install "ja-kanbun[transformers]"')
+        require_extra("transformers")
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
         return cls(AutoModelForSeq2SeqLM.from_pretrained(name), AutoTokenizer.from_pretrained(name))
