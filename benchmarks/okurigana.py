@@ -37,7 +37,7 @@ def dev_readings(data: Path) -> Iterator[list[Character]]:
 
 def main(data: Path, size: int) -> None:
     passages = (row for row in rows_of(next(data.glob("kanbun/raw/classics.jsonl*"))) if row["work"] in TEST_WORKS)
-    sentences = random.Random(0).sample([s for row in passages for s in re.findall("[^。]+。", row["text"])], size)
+    sentences = random.Random(1).sample([s for row in passages for s in re.findall("[^。]+。", row["text"])], size)
     for check in (True, False):
         nlp = spacy.load("ja_kanbun", config={"components": {"kanbun_okurigana": {"check_conjugation": check}}})
         report(f"check_conjugation = {check}", map(get_characters, nlp.pipe(sentences)))
