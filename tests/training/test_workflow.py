@@ -37,7 +37,7 @@ def test_the_workflow_trains_on_the_drills_alone(tmp_path):
         "rate = 0.0018": "rate = 0.01",
     }
     smaller |= {"eval_frequency = 1000": "eval_frequency = 150"}
-    for config in (tmp_path / "configs").iterdir():
+    for config in (tmp_path / "configs").glob("*.cfg"):
         text = config.read_text(encoding="utf-8")
         for real, quick in smaller.items():
             text = text.replace(real, quick)
