@@ -36,6 +36,10 @@ def _tag(pos: str, morph: str) -> Tag:
     return Tag(pos, *inflection.split(";", 1))
 
 
+def tag_of(token: Token) -> Tag:
+    return _tag(token.tag_, str(token.morph))
+
+
 def text_of(doc: Doc) -> str:
     """`doc.text`, without the cost of making a Token of each character."""
     orths, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()  # type: ignore[arg-type]

@@ -13,6 +13,7 @@ from spacy.util import ensure_path, load_config, registry
 from thinc.api import Model, Optimizer
 
 from ..ml.architectures import network_of
+from ..ml.folders import read_files, write_files
 from ..ml.network import Network
 from ..ml.samples import Sample, has_kana, reading_samples
 from .storage import get_characters
@@ -83,13 +84,10 @@ class NetworkPipe:
         self.model.finish_update(sgd)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        folder = ensure_path(path)
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, data in network_of(self.model).to_files().items():
-            (folder / name).write_bytes(data)
+        write_files(network_of(self.model).to_files(), ensure_path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NetworkPipe":
-        network_of(self.model).from_files({file.name: file.read_bytes() for file in ensure_path(path).iterdir()})
+        network_of(self.model).from_files(read_files(ensure_path(path)))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -10,7 +10,8 @@ import srsly
 from spacy.language import Language
 from spacy.util import ensure_path
 
-from ..ml.japanese.weights import Weights, read_files, write_files
+from ..ml.folders import read_files, write_files
+from ..ml.japanese.weights import Weights
 from .base import Annotation, KanbunPipe
 
 Model = TypeVar("Model", bound=Weights)

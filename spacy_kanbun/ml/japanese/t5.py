@@ -9,9 +9,9 @@ from typing import Any, Self
 from ...extras import require_extra
 from ...historical.rewording import is_negative, negates
 from ...historical.words import Sentence
+from ..folders import write_files
 from ..runtime import batches_by_length, unbatched
 from .translator import BEAM, Translation
-from .weights import write_files
 
 
 def prompt(text: str, work: str | None) -> str:

@@ -1,7 +1,6 @@
 """The files of one trained network: ONNX graphs and a table of what they know by name."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Protocol, Self
 
 import srsly
@@ -10,18 +9,6 @@ from ..runtime import Graphs, require_version
 
 FORMAT_VERSION = 1
 TABLES = "tables.msgpack"
-# What an interrupted training run goes on from. It is no part of the weights.
-CHECKPOINT = "checkpoint.pt"
-
-
-def read_files(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file() and file.name != CHECKPOINT}
-
-
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        (folder / Path(name).name).write_bytes(data)
 
 
 class Weights(Protocol):

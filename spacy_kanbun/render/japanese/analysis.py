@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Token
 
 from ...api import shipped_pipeline
 from ...pipeline.handover import to_japanese
+from ...pipeline.japanese_words import tag_of
 from ...pipeline.senses import SENSES
 from ...pipeline.translator import MODERN
 
@@ -79,5 +80,5 @@ def is_word(token: Token) -> bool:
 
 def inflection(token: Token) -> tuple[str, str]:
     """UniDic's conjugation type and form, such as 文語四段-ハ行 and 連用形-一般, or two empty strings."""
-    conjugation, _, form = "".join(token.morph.get("Inflection", [])).partition(";")
-    return conjugation, form
+    tag = tag_of(token)
+    return tag.conjugation, tag.form

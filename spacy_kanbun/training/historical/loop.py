@@ -13,7 +13,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...ml.japanese.weights import CHECKPOINT, Weights, write_files
+from ...ml.folders import CHECKPOINT, write_files
+from ...ml.japanese.weights import Weights
 from ...ml.runtime import batches_by_length
 from ...ml.torch_backend.layers import HAS_BFLOAT16, set_dropout
 
